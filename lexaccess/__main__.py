@@ -1,0 +1,3 @@
+from lexaccess.cli import main
+
+main(prog_name="lexaccess")

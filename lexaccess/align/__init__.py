@@ -1,0 +1,1 @@
+"""Dynamic programs over many phone sequences at once. They know nothing of phonetics."""

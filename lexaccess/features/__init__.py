@@ -1,0 +1,1 @@
+"""The feature families: what a (surface form, word) candidate is scored on."""

@@ -1,0 +1,1 @@
+"""What phones are: how they are written, described, articulated and numbered."""

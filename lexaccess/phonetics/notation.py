@@ -1,0 +1,148 @@
+"""From a transcription as people write it, in ARPAbet or IPA, to phones, and back."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Literal
+
+from lexaccess.errors import LexaccessError
+from lexaccess.phonetics.ipa import DIACRITICS, LETTERS, NASAL, NONSYLLABIC, RHOTIC, SYLLABIC, TIE, VOICELESS
+
+Alphabet = Literal["ARPAbet", "IPA"]
+Pronunciation = tuple[str, ...]
+
+MAX_PHONES = 100
+PAUSES = frozenset({"sil", "sp", "spn", "pau", "epi", "h#", "<sil>", "<p:>"})
+
+
+def _pairs(table: str) -> dict[str, str]:
+    return dict(entry.split("=") for entry in table.split())
+
+
+_VOWELS = _pairs(
+    "aa=ɑ ae=æ ah=ʌ ao=ɔ aw=aʊ ax=ə axr=ə˞ ay=aɪ eh=ɛ er=ɜ˞ ey=eɪ ih=ɪ ix=ɨ iy=i ow=oʊ oy=ɔɪ uh=ʊ uw=u ux=ʉ ax-h=ə̥"
+)
+_CONSONANTS = _pairs(
+    "b=b ch=tʃ d=d dh=ð dx=ɾ el=l̩ em=m̩ en=n̩ eng=ŋ̩ f=f g=ɡ hh=h hv=ɦ jh=dʒ k=k l=l lg=lˠ m=m n=n ng=ŋ nx=ɾ̃ "
+    "p=p q=ʔ r=ɹ s=s sh=ʃ t=t th=θ v=v w=w wh=ʍ y=j z=z zh=ʒ"
+)
+_PLAIN_ARPABET = _CONSONANTS | _VOWELS | {f"{name}_n": phone + NASAL for name, phone in _VOWELS.items()}
+_ARPABET_NAMES = {phone: name for name, phone in _PLAIN_ARPABET.items()}
+_ARPABET = (
+    _PLAIN_ARPABET
+    | {f"{stop}cl": _CONSONANTS[stop] for stop in "ptkbdg"}
+    | {
+        f"{name}{stress}{suffix}": _VOWELS["ax" if (name, stress) == ("ah", "0") else name] + mark
+        for name in _VOWELS
+        for stress in "012"
+        for suffix, mark in (("", ""), ("_n", NASAL))
+    }
+)
+# TIMIT writes a stop's closure before its release, and the slides also write a diphthong in halves: `pcl p`, `ay1 ay2`.
+_FIRST_HALF = re.compile(r"\b(?:(?i:([ptkbdg])cl (?=\1\b)|tcl (?=ch\b)|dcl (?=jh\b))|(a[wy]|ey|o[wy])1 (?=\2[2]\b))")
+
+# Stress, tone and boundaries are not phones.
+_PROSODY = "ˈˌ'.‿|‖~˥˦˧˨˩↓↑ꜜꜛ↗↘\u0300\u0301\u0302\u0304\u030b\u030c\u030f"
+_RESPELLINGS = str.maketrans(
+    _pairs("g=ɡ :=ː ɚ=ə˞ ɝ=ɜ˞ ɫ=lˠ ʧ=tʃ ʤ=dʒ \u0334=ˠ")
+    | {"ʦ": f"t{TIE}s", "ʣ": f"d{TIE}z", "\u035c": TIE, "\u030a": VOICELESS, "\u030d": SYLLABIC, "\u0311": NONSYLLABIC}
+    | dict.fromkeys(_PROSODY, "")
+)
+_MFA_DIPHTHONGS = _pairs("aj=aɪ aw=aʊ ej=eɪ ow=oʊ ɔj=ɔɪ əw=oʊ")
+_MARKS = f"[{DIACRITICS}]*"
+_LETTER = f"[{''.join(LETTERS)}]{_MARKS}"
+_IPA_PHONE = re.compile(f"{_MARKS}(?:(?:tʃ|dʒ|[aeɔ]ɪ|[ao]ʊ){_MARKS}|{_LETTER}(?:{TIE}{_LETTER})*)")
+
+
+class NotationError(LexaccessError):
+    """A transcription that cannot be read. `index` says which one, so that a file's reader can name the line."""
+
+    def __init__(self, message: str, index: int) -> None:
+        super().__init__(message)
+        self.index = index
+
+
+def parse(transcription: str) -> Pronunciation:
+    """Read one transcription, such as "p r aa l iy", "P R AA1 L IY0" or "[ˈpɹɑli]"."""
+    return parse_all([transcription])[0]
+
+
+def parse_all(transcriptions: Sequence[str]) -> list[Pronunciation]:
+    """Read transcriptions that share an alphabet, as those of one file do."""
+    written = [_symbols(transcription) for transcription in transcriptions]
+    symbols = set().union(*written)
+    alphabet = _alphabet(symbols, written)
+    readings = {symbol: _read(symbol, alphabet) for symbol in symbols}
+    single = {symbol: phones[0] for symbol, phones in readings.items() if phones and len(phones) == 1}
+    pronunciations = []
+    for index, row in enumerate(written):
+        try:
+            phones = tuple([single[symbol] for symbol in row])
+        except KeyError:
+            if unknown := [symbol for symbol in row if readings[symbol] is None]:
+                raise NotationError(_unknown_phone(unknown[0], alphabet), index) from None
+            phones = tuple(phone for symbol in row for phone in readings[symbol] or ())
+        if not phones:
+            raise NotationError("no phones; write them with spaces between, as in 'p r aa l iy'", index)
+        if len(phones) > MAX_PHONES:
+            raise NotationError(f"{len(phones)} phones, and the limit is {MAX_PHONES}; give one word at a time", index)
+        pronunciations.append(phones)
+    return pronunciations
+
+
+def alphabet_of(transcription: str) -> Alphabet:
+    symbols = _symbols(transcription)
+    return _alphabet(set(symbols), [symbols])
+
+
+def spell(phone: str, alphabet: Alphabet) -> str:
+    """Write a phone for a reader. One that ARPAbet has no name for stays in IPA."""
+    if alphabet == "ARPAbet" and phone in _ARPABET_NAMES:
+        return _ARPABET_NAMES[phone]
+    return unicodedata.normalize("NFC", phone.replace("ə˞", "ɚ").replace("ɜ˞", "ɝ").replace("lˠ", "ɫ"))
+
+
+def _symbols(transcription: str) -> list[str]:
+    symbols = transcription.strip().strip("[]/").split()
+    if "ɔ" in symbols:  # unlike `a ɪ`, this diphthong is two English vowels until its glide is marked
+        return ["ɪ" + NONSYLLABIC if pair == ("ɔ", "ɪ") else pair[1] for pair in pairwise(["", *symbols])]
+    if "cl" in transcription or "CL" in transcription or "y2" in transcription or "w2" in transcription:
+        return _FIRST_HALF.sub("", " ".join(symbols)).split()
+    return symbols
+
+
+def _alphabet(symbols: set[str], written: Iterable[list[str]]) -> Alphabet:
+    """The alphabet that reads more of the text. `p`, `r` and `y` are in both; ARPAbet has them on a tie."""
+    votes = {symbol: (_read(symbol, "IPA") is not None) - (_read(symbol, "ARPAbet") is not None) for symbol in symbols}
+    if max(votes.values(), default=0) <= 0:
+        return "ARPAbet"
+    return "IPA" if sum(votes[symbol] for row in written for symbol in row) > 0 else "ARPAbet"
+
+
+@cache
+def _read(symbol: str, alphabet: Alphabet) -> Pronunciation | None:
+    """The phones in a stretch of text without spaces, or None if the alphabet does not have it."""
+    if symbol.lower() in PAUSES:
+        return ()
+    if alphabet == "ARPAbet":
+        return (_ARPABET[symbol.lower()],) if symbol.lower() in _ARPABET else None
+    text = unicodedata.normalize("NFD", symbol).replace("c\u0327", "ç").translate(_RESPELLINGS)
+    if text == RHOTIC:
+        return ("ə˞" + NONSYLLABIC,)
+    if not text.strip(DIACRITICS):  # set off by spaces, a diacritic belongs to no phone
+        return ()
+    phones = _IPA_PHONE.findall(_MFA_DIPHTHONGS.get(text, text))
+    if "".join(phones) != _MFA_DIPHTHONGS.get(text, text):
+        return None
+    if len(phones) > 1 and symbol.isascii():  # far likelier a spelling or mistyped ARPAbet than IPA
+        return None
+    return tuple(phone.replace(TIE, "") for phone in phones)
+
+
+def _unknown_phone(symbol: str, alphabet: Alphabet) -> str:
+    other: Alphabet = "IPA" if alphabet == "ARPAbet" else "ARPAbet"
+    if _read(symbol, other) is not None:
+        return f"unknown phone {symbol!r}: it is {other} and the rest is {alphabet}; keep to one alphabet"
+    return f"unknown phone {symbol[:40]!r}; write ARPAbet or IPA, with spaces between the phones"

@@ -1,0 +1,50 @@
+"""The first pass: a cheap score for every word, of which the best go on to the full model."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lexaccess.align.pairwise import Scanner
+from lexaccess.align.sequences import Sequences, batches
+from lexaccess.arrays import Floats, Ints
+from lexaccess.knowledge.edits import POINTS_PER_NAT, EditTable
+from lexaccess.knowledge.summary import Knowledge
+from lexaccess.wordlist import WordList
+
+SCORES_AT_ONCE = 2**24
+FREQUENCY_TOKENS = 2000  # the lexicon's frequencies weigh as much as this many training tokens
+PRIOR_WEIGHT = 0.7
+
+
+class Shortlister:
+    def __init__(self, wordlist: WordList, edits: EditTable, log_priors: Floats) -> None:
+        self._wordlist = wordlist
+        self._scanner = Scanner(wordlist.baseforms, edits.points)
+        self._priors = (PRIOR_WEIGHT * POINTS_PER_NAT * log_priors).astype(np.float32)
+
+    @classmethod
+    def for_families(cls, families: tuple[str, ...], wordlist: WordList, knowledge: Knowledge) -> "Shortlister":
+        """Use only what the chosen families use, so that the first pass cannot flatter a weak feature set."""
+        expected = np.full(len(wordlist), FREQUENCY_TOKENS / len(wordlist))
+        if "frequency" in families:
+            expected = FREQUENCY_TOKENS * np.exp(wordlist.lexicon.log_probabilities)
+        if "counts" in families:
+            expected += knowledge.times_heard(wordlist.trained_as)
+        edits = knowledge.edits if "edit" in families else EditTable.untrained(wordlist.inventory)
+        return cls(wordlist, edits, np.log(expected))
+
+    def __call__(self, surfaces: Sequences, size: int) -> Ints:
+        """[surface, place]: the best `size` words, in the lexicon's order."""
+        size = min(size, len(self._wordlist))
+        shortlists = [
+            np.sort(np.argpartition(-(row + self._priors), size - 1)[:size])
+            for _, scores in word_scores(self._scanner, surfaces, self._wordlist)
+            for row in scores
+        ]
+        return np.array(shortlists)
+
+
+def word_scores(scanner: Scanner, surfaces: Sequences, wordlist: WordList) -> Iterator[tuple[Ints, Ints]]:
+    """Yield (rows, scores[row, word]) for batches of the surface forms: the score of each word's best baseform."""
+    for rows in batches(np.arange(len(surfaces)), SCORES_AT_ONCE // len(wordlist.baseforms)):
+        yield rows, wordlist.best_by_word(scanner(surfaces[rows]))

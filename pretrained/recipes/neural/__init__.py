@@ -1,0 +1,1 @@
+"""Rebuilds the default model: `python -m pretrained.recipes.neural DATA/vot/train`."""

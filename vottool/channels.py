@@ -1,0 +1,49 @@
+"""Which channel of a recording carries a token's speech."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vottool.clip import Array
+
+_FRAME_SECONDS = 0.016
+_BAND_EDGES_HZ = np.array([90, 400, 800, 1400, 2200, 3800])
+_AUDIBLE = 30  # loudest frame over quietest, in power: 15 dB
+_SPEECH_VARIES_DB = 3.8
+
+
+def speech_channel(samples: Array, rate: int) -> int:
+    """The index of the column of `samples` whose sound rises furthest above its own background.
+
+    An electroglottograph can be the loudest channel in every band. But it hears no mouth, so its spectrum keeps
+    one shape whatever is said: it is passed over for a channel whose spectrum changes as speech does.
+    """
+    bands = band_energies(samples, rate)
+    if bands.shape[1] < 3:
+        return int(np.nan_to_num(samples).std(axis=0).argmax())
+    background = np.sort(bands, axis=1)[:, bands.shape[1] // 10, None]
+    loudness = (bands - background)[..., 1:].sum(axis=2).max(axis=1)
+    variety = _variety(bands)
+    speaks = (variety > _SPEECH_VARIES_DB) & (loudness > _AUDIBLE * background[:, 0, 1:].sum(axis=1))
+    if speaks.any():
+        loudness[(variety < _SPEECH_VARIES_DB) & (variety < 0.7 * variety[speaks].max())] = 0
+    return int(np.argmax(loudness >= 0.999 * loudness.max()))  # the first of equals
+
+
+def band_energies(samples: Array, rate: int) -> Array:
+    """(channels, frames, bands) energies of (samples, channels)."""
+    width = 2 ** round(np.log2(_FRAME_SECONDS * rate))
+    frames = samples[: len(samples) // width * width].T.reshape(samples.shape[1], -1, width)
+    edges = np.minimum(np.ceil(_BAND_EDGES_HZ * width / rate).astype(int), width // 2)
+    spectrum = np.fft.rfft(frames * np.hanning(width).astype(np.float32))[..., : edges[-1] + 1]
+    energies: Array = np.nan_to_num(np.add.reduceat(np.abs(spectrum) ** 2, edges[:-1], axis=2)) + 1e-20
+    return energies
+
+
+def _variety(bands: Array) -> Array:
+    """For each channel, how far its bands' levels part from one another over time, in dB."""
+    shares = bands / bands.max(axis=1, keepdims=True)
+    sounding = shares.max(axis=2) > 0.03
+    spread = (10 * np.log10(shares + 1e-3)).var(axis=2)
+    variety: Array = np.sqrt((spread * sounding).sum(axis=1) / sounding.sum(axis=1))
+    return variety

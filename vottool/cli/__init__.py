@@ -1,0 +1,22 @@
+"""The `vottool` command. Commands import their work only when they run, so that `--help` is instant."""
+
+from __future__ import annotations
+
+import os
+
+import click
+
+from vottool import __version__
+from vottool.cli import learn, measure
+from vottool.cli.console import Commands
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__, prog_name="vottool")
+def main() -> None:
+    """Measure voice onset time (VOT) in recordings with Praat TextGrids."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin while numpy loads
+
+
+for command in (measure.predict, learn.train, learn.extract):
+    main.add_command(command)

@@ -1,0 +1,138 @@
+"""Labelled examples: tokens with a person's marks and their sound."""
+
+from __future__ import annotations
+
+import functools
+import random
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vottool import marks as marking
+from vottool import textgrid, tiers, tokens
+from vottool.audio import Sound
+from vottool.clip import Array, Clip
+from vottool.corpus import Recording
+from vottool.jobs import Outcome, Spread
+from vottool.marks import Marks
+from vottool.model import obstacle
+from vottool.search import Limits
+from vottool.source import Source
+from vottool.status import Status
+from vottool.textgrid import Interval, TextGrid
+from vottool.tokens import Selection, Token
+
+_SLACK = 0.001  # seconds by which a burst marked on a window's edge may miss it
+
+
+class Example(NamedTuple):
+    file: str
+    token: Token
+    marks: Marks
+    clip: Clip
+
+
+def from_recording(
+    recording: Recording,
+    spread: Spread,
+    *,
+    selection: Selection,
+    vot_tier: str,
+    negative: Collection[str],
+    channel: int | None,
+    limits: Limits,
+) -> Outcome[Example]:
+    """One recording's examples. The counts say how its labels were read, and which marks were of no use."""
+    path, grid = recording.textgrid, textgrid.read(recording.textgrid)
+    manual = tiers.by_prefix(tiers.required(grid, vot_tier, "--vot-tier", path), path)
+    counts = Counter(
+        (f"labels read as {marking.reading(interval.label, negative)}", f'"{interval.label.strip()}"')
+        for tier in manual.values()
+        for interval in tier.labelled()
+    )
+    found = {prefix: marking.from_tier(tier, negative) for prefix, tier in manual.items()}
+    pairs = _tokens_for(found, grid, recording, selection)
+    counts["marks skipped", "in no token"] = sum(map(len, found.values())) - len(pairs)
+    with Sound(recording.audio, channel) as sound:
+        source = Source.of(sound, grid)
+    examples = []
+    clips = spread(functools.partial(_clips, source, limits), [token for token, _ in pairs])
+    for (token, marks), clip in zip(pairs, clips, strict=True):
+        if isinstance(clip, Status):
+            counts["marks skipped", str(clip)] += 1
+        elif round(clip.frame(marks.burst)) not in range(clip.recorded.start - 1, clip.recorded.stop):
+            counts["marks skipped", str(Status.OUTSIDE_AUDIO)] += 1
+        else:
+            examples.append(Example(recording.name, token, marks, clip))
+    return Outcome(examples, notes=list(source.notes), counts=+counts)
+
+
+def folds(speakers: Sequence[str], count: int, seed: int = 0) -> Array:
+    """A fold number for each token. Folds share no speaker, unless there is only one."""
+    rng = np.random.default_rng(seed)
+    sizes = Counter(speakers)
+    if len(sizes) < 2:
+        return rng.permutation(len(speakers)) % count
+    names = sorted(sizes)
+    totals, fold_of = np.zeros(min(count, len(sizes))), {}
+    for name in sorted((names[index] for index in rng.permutation(len(names))), key=lambda name: -sizes[name]):
+        fold_of[name] = len(totals) - 1 - int(totals[::-1].argmin())
+        totals[fold_of[name]] += sizes[name]
+    return np.array([fold_of[speaker] for speaker in speakers])
+
+
+def pair_with_marks(found: Sequence[Token], marks: Sequence[Marks]) -> list[Marks | None]:
+    """For each token, the marks whose burst is in its window. Where several could pair, the closest do."""
+    marks = sorted(marks, key=lambda marked: marked.burst)
+    bursts, candidates = [marked.burst for marked in marks], []
+    for position, token in enumerate(found):
+        start, end = token.window
+        for index in range(bisect_left(bursts, start - _SLACK), bisect_left(bursts, end + _SLACK)):
+            outside = max(token.start - bursts[index], bursts[index] - token.end + 1e-6, 0)
+            candidates.append((outside, abs(bursts[index] - (token.start + token.end) / 2), position, index))
+    paired: list[Marks | None] = [None] * len(found)
+    taken = set()
+    for _, _, position, index in sorted(candidates):
+        if paired[position] is None and index not in taken:
+            paired[position] = marks[index]
+            taken.add(index)
+    return paired
+
+
+def _tokens_for(
+    found: dict[str, list[Marks]], grid: TextGrid, recording: Recording, selection: Selection
+) -> list[tuple[Token, Marks]]:
+    if selection.window_tier is None:
+        aligned = tokens.alignments(grid, recording, selection)
+        chosen = {p: tokens.from_spans(_windows(m), p, aligned, recording, selection) for p, m in found.items()}
+    else:
+        chosen = tokens.select(grid, recording, selection)
+    by_tier: dict[str, list[Token]] = defaultdict(list)
+    for prefix, group in chosen.items():
+        by_tier[prefix if prefix in found or len(found) > 1 else next(iter(found))] += group
+    return [
+        (token, marks)
+        for prefix, group in by_tier.items()
+        for token, marks in zip(group, pair_with_marks(group, found.get(prefix, [])), strict=True)
+        if marks is not None
+    ]
+
+
+def _windows(found: list[Marks]) -> list[Interval]:
+    """A window round each token's marks, with random margins so that position does not give the answer away."""
+    windows = []
+    for index, marks in enumerate(found):
+        rng = random.Random(f"{marks.start:.5f} {marks.end:.5f}")
+        start, end = marks.start - rng.uniform(0.02, 0.12), marks.end + rng.uniform(0.005, 0.08)
+        start = max(start, found[index - 1].end) if index else start
+        end = min(end, found[index + 1].start - 2 * _SLACK) if index + 1 < len(found) else end
+        windows.append(Interval(min(start, marks.burst), max(end, marks.burst + _SLACK), ""))
+    return windows
+
+
+def _clips(source: Source, limits: Limits, chosen: Sequence[Token]) -> list[Clip | Status]:
+    cuts = source.clips(chosen, limits)
+    return [cut if isinstance(cut, Status) else obstacle(cut[0], limits) or cut[0] for cut in cuts]

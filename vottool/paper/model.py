@@ -1,0 +1,66 @@
+"""The paper's model: the onset pair with the highest weighted sum of feature maps."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vottool.clip import Array, Clip, shifted
+from vottool.model import Model
+from vottool.paper.features import LOW, VOICED, frame_features
+from vottool.paper.maps import FeatureMaps
+from vottool.search import Answer, Limits, Pairs, near, posterior
+
+_MARGIN = 16  # frames that the example has before its window, and after its latest voicing
+_CLOSURE_MARGIN = 48
+_CLOSURE = range(-34, -12)  # frames before the burst; the voicing detector looks ahead
+_VOICE_BAR_BELOW_VOWEL = 7.0  # in log power: 30 dB
+_VOICE_BAR_ABOVE_QUIET = 1.5
+
+
+class Segment(NamedTuple):
+    """One of the paper's speech segments. Its frame 0 is the frame `first` of `clip`."""
+
+    clip: Clip
+    all_tracks: Array
+    first: int
+    pairs: Pairs
+
+    @classmethod
+    def of(cls, clip: Clip, limits: Limits) -> Segment:
+        clip = clip.narrowed(_CLOSURE_MARGIN, limits.max_vot + _MARGIN)
+        pairs = Pairs.within(clip, limits)
+        first = max(clip.recorded.start, clip.window.start - _MARGIN)
+        end = min(pairs.end, clip.window.stop + limits.max_vot + _MARGIN)
+        return cls(clip, frame_features(clip), first, Pairs(shifted(pairs.bursts, -first), pairs.lags, end - first))
+
+    def maps(self) -> FeatureMaps:
+        return FeatureMaps(self.all_tracks[:, self.first : self.first + self.pairs.end], self.pairs)
+
+
+class PaperModel(Model):
+    features = "paper"
+
+    def search(self, clip: Clip, *, signed: bool = True) -> tuple[Answer, Clip]:
+        segment = Segment.of(clip, self.limits)
+        return answer(segment, segment.maps().scores(self.weights["w"])), segment.clip
+
+
+def answer(segment: Segment, scores: Array) -> Answer:
+    """The exact argmax. Its evidence is the share of a softmax over all pairs that falls near its VOT."""
+    burst, voicing = segment.pairs.best(scores)
+    spread = float(scores[0].std()) or 1.0  # makes the softmax independent of the weights' size
+    by_lag = posterior(scores * np.float32(8 / spread))[0].sum(axis=1)
+    evidence = tuple(float(by_lag[near(voicing - burst - segment.pairs.lags.start, r)].sum()) for r in (4, 10))
+    burst, voicing = burst + segment.first, voicing + segment.first
+    return Answer(burst, voicing, None, "voiced" if _closure_is_voiced(segment, burst, voicing) else "", evidence)
+
+
+def _closure_is_voiced(segment: Segment, burst: int, voicing: int) -> bool:
+    tracks, recorded = segment.all_tracks, segment.clip.recorded
+    closure = slice(max(recorded.start, burst + _CLOSURE.start), max(recorded.start, burst + _CLOSURE.stop))
+    if closure.stop - closure.start < 5:
+        return False
+    vowel = tracks[LOW, voicing : voicing + 50].max()
+    return bool(tracks[VOICED, closure].mean() > 0.75 and tracks[LOW, closure].mean() > vowel - _VOICE_BAR_BELOW_VOWEL)

@@ -1,0 +1,87 @@
+"""Run work in several processes, or on a cluster, and give the results in order."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from vottool.errors import UsageError, VotError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_WORTH_STARTING = 2.0  # seconds of work left; workers take about half a second to start
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`jobs` processes, or the Dask cluster at `scheduler`. By default, every core once the work proves long."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise UsageError("--jobs must be at least 1.")
+
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        done, spent = 0, 0.0
+        while done < len(items) and not self._share(len(items) - done, spent / max(done, 1)):
+            started = time.perf_counter()
+            result = _on_one_thread(function, items[done])
+            done, spent = done + 1, spent + time.perf_counter() - started
+            yield result
+        if done < len(items):
+            import joblib
+
+            with self._backend():
+                parallel = joblib.Parallel(self.jobs or -1, return_as="generator", batch_size=1, max_nbytes=None)
+                yield from parallel(joblib.delayed(_on_one_thread)(function, item) for item in items[done:])
+
+    def _share(self, left: int, seconds_each: float) -> bool:
+        if self.scheduler is not None:
+            return True
+        return left > 1 and (left * seconds_each > _WORTH_STARTING if self.jobs is None else self.jobs > 1)
+
+    @contextlib.contextmanager
+    def _backend(self) -> Iterator[None]:
+        import joblib
+
+        if self.scheduler is None:
+            with joblib.parallel_config("loky", inner_max_num_threads=1):
+                yield
+            return
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise VotError("--scheduler needs Dask. Install it with: pip install 'vottool[cluster]'") from error
+        try:
+            client = Client(self.scheduler, timeout=10)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError) as error:
+            raise VotError(f"no Dask scheduler answers at {self.scheduler}. Check the address.") from error
+        with client, joblib.parallel_config("dask", client=client):
+            yield
+
+
+ONE_PROCESS = Workers(1)
+
+
+def batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
+
+
+def _on_one_thread(function: Callable[[Item], Result], item: Item) -> Result:
+    """Threads do not pay on matrices this small, and they would make sums depend on `--jobs`."""
+    with _thread_pools().limit(limits=1):
+        return function(item)
+
+
+@functools.cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -1,0 +1,135 @@
+"""Measure a corpus: write a VOT tier for each speaker, and give a row for each token."""
+
+from __future__ import annotations
+
+import functools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vottool import corpus, detect, textgrid, tiers, tokens
+from vottool.audio import Sound
+from vottool.corpus import Recording
+from vottool.errors import UsageError, VotError
+from vottool.jobs import Outcome, Progress, Spread, each_recording
+from vottool.model import Measurement, Model
+from vottool.models import load_model
+from vottool.parallel import Workers
+from vottool.source import Source
+from vottool.status import Status
+from vottool.table import Row
+from vottool.textgrid import Interval, TextGrid, Tier, comparable
+from vottool.tokens import Selection, Token
+from vottool.writeback import TierDiffers, write_back
+
+SPEECH_TIER = "speech"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predictor:
+    """How to measure. Each field is the `predict` option of the same name."""
+
+    model: Model = field(default_factory=load_model)
+    selection: Selection = field(default_factory=Selection)
+    detect: bool = False
+    signed: bool = True  # False is --sign positive
+    audio_dir: Path | None = None
+    channel: int | None = None
+    tier: str = "auto_vot"
+    out_dir: Path | None = None
+    overwrite: bool = False
+
+    def __post_init__(self) -> None:
+        if self.out_dir is not None:
+            object.__setattr__(self, "out_dir", corpus.as_list(self.out_dir)[0])
+        chosen = self.selection
+        inputs = [chosen.window_tier, chosen.phone_tier, chosen.word_tier, *tiers.PHONE_TIERS, *tiers.WORD_TIERS]
+        taken = {tiers.split(name)[1].casefold() for name in (*inputs, SPEECH_TIER) if name}
+        if not comparable(self.tier) or tiers.split(self.tier)[1].casefold() in taken:
+            raise UsageError(f'--tier cannot be "{self.tier}": tokens are read from such a tier. Choose another name.')
+        if self.detect and chosen != Selection(speaker_pattern=chosen.speaker_pattern):
+            raise UsageError("--detect finds the tokens itself. Drop it, or the options that choose tokens.")
+
+    def run(
+        self, paths: corpus.Paths, workers: Workers | None = None, progress: Progress | None = None
+    ) -> Iterator[Outcome[Row]]:
+        """An outcome for each recording, as soon as its TextGrid is written."""
+        need: corpus.Need = "audio" if self.detect else "both"
+        found = corpus.find(paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir)
+        return each_recording(self._recording, found, workers, progress)
+
+    def _recording(self, recording: Recording, spread: Spread) -> Outcome[Row]:
+        grid, chosen, extra_tiers = self._detected(recording) if self.detect else self._selected(recording)
+        found = sorted((token for group in chosen.values() for token in group), key=lambda t: (t.start, t.prefix))
+        outcome: Outcome[Row] = Outcome(
+            counts=Counter(("labels taken as stops", token.phone) for token in found if token.aligned)
+        )
+        try:
+            with Sound(recording.audio, self.channel) as sound:
+                source = Source.of(sound, grid)
+            outcome.notes += source.notes
+            measured = spread(functools.partial(self._measure, source), found)
+            written = [self._tier(grid, prefix, found, measured) for prefix in chosen]
+            target = recording.textgrid_under(self.out_dir)
+            write_back(grid, recording.textgrid, extra_tiers + written, target, overwrite=self.overwrite)
+        except VotError as error:
+            outcome.failures.append(str(error))
+            status = Status.TIER_DIFFERS if isinstance(error, TierDiffers) else Status.FILE_FAILED
+            measured = [Measurement(status)] * len(found)
+        name = recording.name
+        for token, measurement in zip(found, measured, strict=True):
+            outcome.values.append(
+                Row.of(name, token, measurement, tiers.join(token.prefix, self.tier), self.model.name)
+            )
+        return outcome
+
+    def _selected(self, recording: Recording) -> tuple[TextGrid, dict[str, list[Token]], list[Tier]]:
+        grid = textgrid.read(recording.textgrid)
+        chosen = tokens.select(grid, recording, self.selection)
+        if len(chosen) > 1 and tiers.split(self.tier)[0]:
+            raise VotError(f'{recording.textgrid} has several speakers, and --tier "{self.tier}" names one. Drop that.')
+        return grid, chosen, []
+
+    def _detected(self, recording: Recording) -> tuple[TextGrid, dict[str, list[Token]], list[Tier]]:
+        with Sound(recording.audio, self.channel) as sound:
+            grid = textgrid.read(recording.textgrid) if recording.textgrid.exists() else TextGrid(0, sound.duration)
+            offset, stretches = Source.of(sound, grid).offset, detect.stretches(sound)
+        speaker = tokens.speaker(recording, "", self.selection)
+
+        def seconds(frames: range) -> tuple[float, float]:
+            return offset + frames.start / 1000, offset + frames.stop / 1000
+
+        found = [Token(*seconds(whole), "", speaker, onset=seconds(window)) for whole, window in stretches]
+        speech = grid.new_tier(SPEECH_TIER, (Interval(token.start, token.end, SPEECH_TIER) for token in found))
+        return grid, {"": found}, [speech]
+
+    def _measure(self, source: Source, found: Sequence[Token]) -> list[Measurement]:
+        measured = []
+        for cut in source.clips(found, self.model.limits):
+            if isinstance(cut, Status):
+                measured.append(Measurement(cut))
+                continue
+            clip, channel = cut
+            measurement = self.model.measure(clip, signed=self.signed, presumed=not self.detect)
+            if self.detect and measurement.marks and not detect.begins_speech(clip, measurement.marks):
+                measurement = Measurement(Status.NO_STOP)
+            measured.append(measurement._replace(channel=channel))
+        return measured
+
+    def _tier(self, grid: TextGrid, prefix: str, found: list[Token], measured: list[Measurement]) -> Tier:
+        """One speaker's tier. Of two tokens whose marks overlap, the less sure loses them, in `measured` too."""
+        own = [(m.marks, i) for i, m in enumerate(measured) if m.marks and found[i].prefix == prefix]
+        kept = []
+        for marks, index in sorted(own, key=lambda pair: pair[0].start):
+            kept.append((marks, index))
+            if len(kept) > 1 and marks.start < kept[-2][0].end:
+                first, second = (measured[i].confidence or 0 for _, i in kept[-2:])
+                _, loser = kept.pop(-2 if first < second else -1)
+                measured[loser] = Measurement(Status.OVERLAP, channel=measured[loser].channel)
+        return grid.new_tier(tiers.join(prefix, self.tier), (i for marks, _ in kept for i in marks.intervals()))
+
+
+def predict(paths: corpus.Paths, predictor: Predictor | None = None, *, workers: Workers | None = None) -> Outcome[Row]:
+    """Measure, write the TextGrids and return all the rows. Check `failures`: a bad file does not raise."""
+    return Outcome.gather((predictor or Predictor()).run(paths, workers))

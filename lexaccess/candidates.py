@@ -13,7 +13,7 @@ from lexaccess.knowledge.summary import Knowledge
 from lexaccess.settings import Settings
 from lexaccess.wordlist import WordList
 
-CANDIDATES_PER_BATCH = 2**15
+SURFACE_PHONES_PER_BATCH = 2**19
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,9 @@ class Candidates:
     ) -> Iterator["Candidates"]:
         """Every word of `shortlists[surface, place]`, in order, a few whole shortlists at a time."""
         width = shortlists.shape[1]
-        for rows in batches(np.arange(len(surfaces)), CANDIDATES_PER_BATCH // width):
+        for rows in batches(
+            np.arange(len(surfaces)), SURFACE_PHONES_PER_BATCH // (width * int(surfaces.lengths.max()))
+        ):
             yield cls(surfaces[rows.repeat(width)], shortlists[rows].ravel(), wordlist, knowledge, settings)
 
     def __len__(self) -> int:

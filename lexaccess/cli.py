@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -126,7 +126,7 @@ def predict(
         raise click.UsageError('give either pronunciations in quotes, such as "p r aa l iy", or --input')
     from lexaccess.reports import write_predictions
 
-    tokens = [*map(_typed_token, pronunciations), *lexaccess.read_tokens(*inputs, need_words=False, **options)]
+    tokens = [*map(_typed_token, pronunciations), *lexaccess.read_tokens(*inputs, required=["phones"], **options)]
     if len(pronunciations) > 1 and all(len(token.phones) == 1 for token in tokens):
         logging.warning('each phone is taken as a word; for one word, use quotes: "%s"', " ".join(pronunciations))
     write_predictions(sys.stdout, _load(model_path, lexicon_path), tokens, top=top, explained=explain)
@@ -164,11 +164,12 @@ def evaluate(
         if model_path or not lexicon_path:
             raise click.UsageError("--cv trains its own models, so it needs --lexicon and takes no --model")
         settings = _settings(chosen)
+        by: Literal["fold", "speaker"] = "speaker" if cv.lower() == "speaker" else "fold"
         result = lexaccess.cross_validate(
-            lexaccess.read_tokens(*tokens, fold_column=cv, **options),
+            lexaccess.read_tokens(*tokens, required=["word", "phones", by], fold_column=cv, **options),
             lexaccess.read_lexicon(lexicon_path),
             settings,
-            by="speaker" if cv.lower() == "speaker" else "fold",
+            by=by,
             extra_training=lexaccess.read_tokens(*also_train, fold_column=cv, **options),
             baselines=baselines,
         )

@@ -123,6 +123,6 @@ class Learner:
 
 LEARNERS = {
     "crf": Learner(crf, (10.0, 3.0, 1.0)),
-    "pa": Learner(passive_aggressive, (100.0, 10.0, 1.0)),
-    "pegasos": Learner(pegasos, (1000.0, 100.0, 30.0, 10.0)),
+    "pa": Learner(passive_aggressive, (300.0, 100.0, 30.0)),
+    "pegasos": Learner(pegasos, (1000.0, 200.0, 50.0, 20.0)),
 }

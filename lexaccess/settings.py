@@ -24,7 +24,7 @@ class Settings:
     learner: str = "crf"
     regularisation: float | None = None
     """Higher keeps the weights smaller. None chooses it on held-out training tokens."""
-    epochs: int = 5
+    epochs: int = 10
     """Passes of `pa` and `pegasos`. The CRF runs until it converges."""
     shortlist: int | None = None
     """Words that get the full score. None takes few if the learned edit score picks them, else many."""

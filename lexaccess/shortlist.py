@@ -9,6 +9,7 @@ from lexaccess.align.sequences import Sequences, batches
 from lexaccess.arrays import Floats, Ints
 from lexaccess.knowledge.edits import POINTS_PER_NAT, EditTable
 from lexaccess.knowledge.summary import Knowledge
+from lexaccess.settings import WORD_FAMILIES
 from lexaccess.wordlist import WordList
 
 SCORES_AT_ONCE = 2**24
@@ -28,7 +29,7 @@ class Shortlister:
         expected = np.full(len(wordlist), FREQUENCY_TOKENS / len(wordlist))
         if "frequency" in families:
             expected = FREQUENCY_TOKENS * np.exp(wordlist.lexicon.log_probabilities)
-        if "counts" in families:
+        if any(family in WORD_FAMILIES for family in families):
             expected += knowledge.times_heard(wordlist.trained_as)
         edits = knowledge.edits if "edit" in families else EditTable.untrained(wordlist.inventory)
         return cls(wordlist, edits, np.log(expected))

@@ -16,6 +16,7 @@ COLUMNS = {
     "frequency": ("frequency", "freq", "count"),
 }
 _VARIANT_NUMBER = re.compile(r"(?<=.)\(\d+\)$")
+_COMMA_SEPARATED = re.compile(r"\S[^\s,;]*[,;][^\t]*$")
 _NUMBER = r"\d[\d.,eE+-]*"
 # word, MFA's probabilities, phones, a frequency after a tab
 _NUMBERED_LINE = re.compile(rf"(?:({_NUMBER})\s+(?:{_NUMBER}\s+){{0,3}})?(.*?)(?:\t *({_NUMBER}))?")
@@ -43,8 +44,6 @@ def parse_lexicon(text: str, path: Path) -> Lexicon:
         raise LexaccessError(f"{path}: no words; a lexicon has a word and its phones on each line")
     frequencies: dict[str, float] = {}
     for line, row in rows.items():
-        if not row["word"]:
-            raise LexaccessError(f"{path}, line {line}: no word; fill it in or delete the row")
         if row.get("frequency"):
             word, frequency = normal_word(row["word"]), _frequency(row["frequency"], f"{path}, line {line}")
             frequencies[word] = max(frequency, frequencies.get(word, 0))
@@ -59,10 +58,10 @@ def _dictionary_rows(text: str, path: Path) -> dict[int, Row]:
         if not entry or entry.startswith((";;;", "# ")):
             continue
         word, *rest = entry.split("\t" if "\t" in entry else None, 1)
-        if not rest:
+        if not rest or _COMMA_SEPARATED.match(entry):
             raise LexaccessError(
-                f"{path}, line {number}: no phones after {word[:40]!r}; put a tab between the word and its phones, "
-                "or start a table with the header word,baseform"
+                f"{path}, line {number}: cannot tell the word from its phones in {entry[:40]!r}; "
+                "put a tab between them, or start a table with the header word,baseform"
             )
         row = {"word": _VARIANT_NUMBER.sub("", word) if ")" in word else word, "phones": rest[0].strip()}
         if ("\t" in rest[0] or row["phones"][0].isdigit()) and (match := _NUMBERED_LINE.fullmatch(row["phones"])):

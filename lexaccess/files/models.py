@@ -4,7 +4,7 @@ import json
 import os
 import zipfile
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from importlib.resources import as_file, files
 from os import PathLike
 from pathlib import Path
@@ -38,17 +38,17 @@ _PARTS = {
 def save_model(model: Model, path: str | PathLike[str]) -> None:
     """Write the model with the lexicon it was trained on. An existing file is replaced whole or not at all."""
     path, lexicon = Path(path), model.training_lexicon
+    parts = {name: asdict(part) for name in _PARTS if (part := getattr(model.knowledge, name))}
     header = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "settings": asdict(model.settings),
         "provenance": model.provenance,
         "phones": model.inventory.phones,
+        "parts": list(parts),
     }
     arrays: dict[str, Any] = {"keys": model.keys, "weights": model.weights, "word_counts": model.knowledge.word_counts}
-    for name in _PARTS:
-        if part := getattr(model.knowledge, name):
-            arrays |= {f"{name}.{field}": array for field, array in asdict(part).items()}
+    arrays |= {f"{name}.{field}": array for name, part in parts.items() for field, array in part.items()}
     if lexicon:
         header |= {"words": lexicon.words, "baseforms": [" ".join(baseform) for baseform in lexicon.baseforms]}
         arrays["sizes"] = lexicon.sizes
@@ -77,9 +77,8 @@ def load_model(path: str | PathLike[str] | None = None, lexicon: Lexicon | None 
     try:
         settings = Settings(**header["settings"])
         parts: dict[str, Any] = {}
-        for name, kind in _PARTS.items():
-            if fields := {key.partition(".")[2]: arrays[key] for key in arrays if key.startswith(f"{name}.")}:
-                parts[name] = kind(**fields)
+        for name in header["parts"]:
+            parts[name] = _PARTS[name](*(arrays[f"{name}.{field.name}"] for field in fields(_PARTS[name])))
         knowledge = Knowledge(word_counts=arrays["word_counts"], **parts)
         trained_on = None
         if "words" in header:

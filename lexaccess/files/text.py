@@ -37,7 +37,7 @@ def read_table(path: Path, text: str, columns: Columns, required: Sequence[str])
         for delimiter in DELIMITERS:
             headings = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
             if all(set(columns[name]) & set(headings) for name in required):
-                return _rows(path, text.split("\n", skipped)[-1], skipped, delimiter, columns)
+                return _rows(path, text.split("\n", skipped)[-1], skipped, delimiter, columns, required)
     return None
 
 
@@ -51,9 +51,13 @@ def naming_places(places: Sequence[str | int], path: Path) -> Iterator[None]:
         raise LexaccessError(f"{path}, {f'line {place}' if isinstance(place, int) else place}: {error}") from None
 
 
-def _rows(path: Path, text: str, skipped: int, delimiter: str, columns: Columns) -> dict[int, Row]:
+def _rows(
+    path: Path, text: str, skipped: int, delimiter: str, columns: Columns, required: Sequence[str]
+) -> dict[int, Row]:
     records = _records(path, text, skipped, delimiter)
     line, header = next(records)
+    while header and not header[-1]:
+        header.pop()
     headings = [cell.lower() for cell in header]
     places = {}
     for name, spellings in columns.items():
@@ -68,9 +72,11 @@ def _rows(path: Path, text: str, skipped: int, delimiter: str, columns: Columns)
                 f"{path}, line {line}: more cells than the header's {len(header)}; "
                 "keep a word's phones in one cell, with spaces between them"
             )
-        if any(cells) and cells != header:  # files joined end to end repeat the header
+        if any(cells) and cells[: len(header)] != header:  # files joined end to end repeat the header
             cells += [""] * len(header)
             rows[line] = {name: cells[place] for name, place in places.items()}
+            if empty := [columns[name][0] for name in required if not rows[line].get(name)]:
+                raise LexaccessError(f"{path}, line {line}: no {empty[0]}; fill in the cell or delete the row")
     return rows
 
 

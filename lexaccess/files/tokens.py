@@ -1,5 +1,6 @@
 """Reading tokens from tables, TextGrids and folders of TextGrids."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -13,14 +14,14 @@ COLUMNS = {"word": ("word", "words"), "phones": ("phones",), "speaker": ("speake
 
 def read_tokens(
     *paths: str | PathLike[str],
-    need_words: bool = True,
+    required: Sequence[str] = ("word", "phones"),
     fold_column: str = "fold",
     word_tier: str | None = None,
     phone_tier: str | None = None,
 ) -> list[Token]:
     """Read TSV or CSV tables with `word` and `phones` columns, TextGrids, and folders of TextGrids.
 
-    A table's speaker and fold columns are kept if it has them. Without `need_words`, it needs only `phones`.
+    A table's speaker and fold columns are kept if it has them. Those in `required` must be there and filled in.
     """
     tokens = []
     for path in map(Path, paths):
@@ -34,7 +35,7 @@ def read_tokens(
         elif _is_textgrid(path):
             tokens += _from_textgrid(path, path.stem, word_tier, phone_tier)
         else:
-            tokens += _from_table(path, need_words, fold_column)
+            tokens += _from_table(path, required, fold_column)
     return tokens
 
 
@@ -42,17 +43,14 @@ def _is_textgrid(path: Path) -> bool:
     return path.suffix.lower() == ".textgrid"
 
 
-def _from_table(path: Path, need_words: bool, fold_column: str) -> list[Token]:
-    required = ["word", "phones"] if need_words else ["phones"]
-    rows = read_table(path, read_text(path), COLUMNS | {"fold": (fold_column.lower(),)}, required)
+def _from_table(path: Path, required: Sequence[str], fold_column: str) -> list[Token]:
+    columns = COLUMNS | {"fold": (fold_column.lower(),)}
+    rows = read_table(path, read_text(path), columns, required)
     if rows is None:
         raise LexaccessError(
-            f"{path}, line 1: no header with {' and '.join(map(repr, required))}; "
+            f"{path}, line 1: no header with {' and '.join(repr(columns[name][0]) for name in required)}; "
             "name the columns in the first row, with tabs or commas between them"
         )
-    for line, row in rows.items():
-        if need_words and not row["word"]:
-            raise LexaccessError(f"{path}, line {line}: no word; fill it in or delete the row")
     return _tokens(path, list(rows), list(rows.values()))
 
 

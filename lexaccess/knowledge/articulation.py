@@ -27,7 +27,7 @@ class ArticulatoryModel:
         """A value is missed less often the further off it is. Streams drift by one position at most."""
         steps = np.arange(MOST_VALUES)
         exists = np.array([steps < len(values) for _, values in VARIABLES.values()])
-        weights = np.exp(-3.0 * np.sqrt(np.abs(steps[:, None] - steps))) * np.where(exists, 1, 1e-9)[:, None]
+        weights = np.exp(-4.0 * np.sqrt(np.abs(steps[:, None] - steps))) * np.where(exists, 1, 1e-9)[:, None]
         return cls(weights / weights.sum(axis=2, keepdims=True), np.array([0.7, 0.3 / (2 ** len(STREAMS) - 2)]))
 
     @classmethod

@@ -43,7 +43,7 @@ DIACRITICS = (
 _NEIGHBOURS = {
     frozenset(pair.split())
     for pair in ("r ɹ", "ɲ n", "ç h", "ɐ ʌ", "e eɪ", "o oʊ", "a ɑ", "j i", "w u", "ɾ t", "ɾ d", "ʔ t", "ɹ ɜ˞", "ɹ ə˞")
-} | {frozenset(("ə˞", "ɜ˞"))}
+}
 
 
 @dataclass(frozen=True)

@@ -34,14 +34,17 @@ _ARPABET = (
     _PLAIN_ARPABET
     | {f"{stop}cl": _CONSONANTS[stop] for stop in "ptkbdg"}
     | {
-        f"{name}{stress}{suffix}": _VOWELS["ax" if (name, stress) == ("ah", "0") else name] + mark
+        written: _VOWELS["ax" if (name, stress) == ("ah", "0") else name] + mark
         for name in _VOWELS
         for stress in "012"
-        for suffix, mark in (("", ""), ("_n", NASAL))
+        for written, mark in ((f"{name}{stress}", ""), (f"{name}{stress}_n", NASAL), (f"{name}_n{stress}", NASAL))
     }
 )
 # TIMIT writes a stop's closure before its release, and the slides also write a diphthong in halves: `pcl p`, `ay1 ay2`.
-_FIRST_HALF = re.compile(r"\b(?:(?i:([ptkbdg])cl (?=\1\b)|tcl (?=ch\b)|dcl (?=jh\b))|(a[wy]|ey|o[wy])1 (?=\2[2]\b))")
+_FIRST_HALF = re.compile(
+    r"\b(?:(?i:([ptkbdg])cl (?=\1\b)|tcl (?=ch\b)|dcl (?=jh\b))|((?:a[wy]|ey|o[wy])(?:_n)?)1 (?=\2[2]\b))"
+)
+_MAY_HAVE_HALVES = re.compile("cl|CL|[wyn]2")  # a much quicker test
 
 # Stress, tone and boundaries are not phones.
 _PROSODY = "ˈˌ'.‿|‖~˥˦˧˨˩↓↑ꜜꜛ↗↘\u0300\u0301\u0302\u0304\u030b\u030c\u030f"
@@ -108,7 +111,7 @@ def _symbols(transcription: str) -> list[str]:
     symbols = transcription.strip().strip("[]/").split()
     if "ɔ" in symbols:  # unlike `a ɪ`, this diphthong is two English vowels until its glide is marked
         return ["ɪ" + NONSYLLABIC if pair == ("ɔ", "ɪ") else pair[1] for pair in pairwise(["", *symbols])]
-    if "cl" in transcription or "CL" in transcription or "y2" in transcription or "w2" in transcription:
+    if _MAY_HAVE_HALVES.search(transcription):
         return _FIRST_HALF.sub("", " ".join(symbols)).split()
     return symbols
 

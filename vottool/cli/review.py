@@ -1,0 +1,112 @@
+"""`vottool report`, `export`, `sample` and `plugin`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from vottool import __version__
+from vottool.cli import options
+from vottool.cli.console import Console, counted
+from vottool.cli.measure import Tally
+from vottool.errors import VotError
+
+if TYPE_CHECKING:
+    from vottool.parallel import Workers
+
+
+@click.command()
+@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path))
+@click.option("-o", "--output", type=options.FILE, help="The page to write. [default: TABLE, ending in .html]")
+@click.option("--tokens", type=click.IntRange(0, 500), default=50, metavar="N", help="Doubtful tokens to show.")
+@click.option("--column", type=click.Choice(["vot_ms", "lag_ms"]), default="vot_ms", help="What the histograms show.")
+@options.audio_dir
+@options.workers
+@options.console
+def report(table: Path, paths: tuple[Path, ...], output: Path | None, console: Console, **rest: Any) -> None:
+    """Make a web page of distributions and doubtful tokens.
+
+    TABLE comes from `predict` or `export`. Its recordings are sought in the PATHs, or else in the table's folder.
+    """
+    from vottool.review.reporting import report as write_report
+
+    output = output or table.with_suffix(".html")
+    with console.progress("Drawing") as progress:
+        shown = list(console.values([write_report(table, output, paths, progress=progress, **rest)]))
+    console.say(f"Wrote {output}, with {counted(len(shown), 'token')} to check. Open it in a browser.")
+    console.finish()
+
+
+@click.command()
+@options.paths
+@click.option("--csv", type=options.FILE, help="Write the table here. [default: standard output]")
+@options.tier
+@options.negative
+@click.option("--detect", is_flag=True, help="Take the tokens that `predict --detect` found.")
+@options.selection
+@options.audio_dir
+@options.workers
+@options.console
+def export(paths: tuple[Path, ...], csv: Path | None, workers: Workers, console: Console, **rest: Any) -> None:
+    """Make the table from the TextGrids as they are now, corrections included.
+
+    Choose the tokens as you did for `predict`. Nothing is measured, and no TextGrid is changed.
+    """
+    from vottool.review.exporting import Exporter
+    from vottool.table import write_table
+
+    tally = Tally()
+    with console.progress("Reading") as progress:
+        write_table(tally.of(console.values(Exporter(**rest).run(paths, workers, progress))), csv or sys.stdout)
+    console.say_counts()
+    tally.say(console)
+    console.say(f"Exported with vottool {__version__}.")
+    console.finish()
+
+
+@click.command()
+@options.paths
+@click.option("--out-dir", type=options.FOLDER, required=True, help="A new folder for the sample.")
+@click.option("-n", "--tokens", "count", type=click.IntRange(1), default=100, metavar="N", help="Tokens to draw.")
+@click.option("--no-audio", is_flag=True, help="Do not copy the recordings. Later commands then need --audio-dir.")
+@options.seed
+@options.selection
+@options.audio_dir
+@options.workers
+@options.console
+def sample(paths: tuple[Path, ...], out_dir: Path, no_audio: bool, console: Console, **rest: Any) -> None:
+    """Draw tokens to mark by hand, blind, for `train` and `evaluate`.
+
+    The tokens are spread over speakers and phones. Each gets an interval in a `window` tier, above an empty `vot` tier.
+    """
+    from vottool.review import sampling
+
+    with console.progress("Reading") as progress:
+        drawn = sampling.sample(paths, out_dir, copy_audio=not no_audio, progress=progress, **rest)
+        rows = list(console.values([drawn]))
+    if not rows:
+        raise VotError("found no token to draw. Check --phone-tier, --stops and --position, or give --window-tier.")
+    speakers, phones = {row.speaker for row in rows}, {row.phone for row in rows}
+    console.say(
+        f"Drew {counted(len(rows), 'token')} of {counted(len(speakers), 'speaker')} and "
+        f"{counted(len(phones), 'phone')}, listed in {out_dir / sampling.TABLE}.\n"
+        f"Mark them in the `{sampling.VOT_TIER}` tier. Give later commands --window-tier {sampling.WINDOW_TIER}."
+    )
+    console.finish()
+
+
+@click.command()
+@click.option("--praat-dir", type=options.FOLDER, help="Praat's preferences folder. [default: those of Praat 6 and 7]")
+@click.option("--remove", is_flag=True, help="Remove the plugin.")
+def plugin(praat_dir: Path | None, remove: bool) -> None:
+    """Install the Praat plugin, which measures a Sound and steps through doubtful tokens."""
+    from vottool.review.plugin import install_plugin, remove_plugin
+
+    folders = (remove_plugin if remove else install_plugin)(praat_dir)
+    for folder in folders:
+        click.echo(f"{'Removed' if remove else 'Installed'} {folder}", err=True)
+    click.echo("Restart Praat." if folders else "The plugin is not installed.", err=True)

@@ -1,0 +1,51 @@
+"""Find the recordings that a table speaks of. It names each by its path below a folder that it does not name."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path, PurePosixPath
+
+from vottool import corpus
+from vottool.corpus import Recording
+from vottool.errors import VotError
+from vottool.table import as_text
+from vottool.textgrid import comparable
+
+_CURE = "Give the folder of the TextGrids, and that of the recordings if they lie apart."
+
+
+def locate(files: Collection[str], table: Path, paths: corpus.Paths, audio_dir: Path | None) -> dict[str, Recording]:
+    """The recordings of those `files` that lie under `paths`, or else under the table's own folder.
+
+    All come from the one folder that has the most of them, so a namesake elsewhere is never taken for a missing file.
+    """
+    given = corpus.as_list(paths) or corpus.as_list(table.parent)
+    wanted = defaultdict(list)
+    for file in files:
+        wanted[_key(PurePosixPath(file.replace("\\", "/")).parts)].append(file)
+    depths = {len(key) for key in wanted}
+    by_root: dict[Path, dict[str, Recording]] = defaultdict(dict)
+    for recording in corpus.find(given, audio_dir=audio_dir, need="audio").recordings:
+        parts = recording.textgrid.with_name(recording.audio.name).parts
+        for depth in depths:
+            for file in wanted.get(_key(parts[-depth:]), ()):
+                by_root[Path(*parts[:-depth])][file] = recording
+    if not by_root:
+        raise VotError(f"found none of the recordings of {table}, such as {min(files)}, in {given[0]}. {_CURE}")
+    most = max(map(len, by_root.values()))
+    roots = sorted(root for root, found in by_root.items() if len(found) == most)
+    roots = [root for root in roots if root in given] or roots
+    if len(roots) > 1:
+        raise VotError(f"both {roots[0]} and {roots[1]} hold the files of {table}. Give the right folder.")
+    return by_root[roots[0]]
+
+
+def not_found(file: str) -> str:
+    return f"{file} is in the table, but was not found. {_CURE}"
+
+
+def _key(parts: tuple[str, ...]) -> tuple[str, ...]:
+    """Without the suffix: a table exported without audio says `.wav` for every recording."""
+    *folders, name = parts or ("",)
+    return tuple(as_text(comparable(part)) for part in (*folders, name.rpartition(".")[0] or name))

@@ -1,0 +1,80 @@
+"""Decide whose marks are whose, in a tier that a person may have corrected."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from vottool.alignment import Alignment
+from vottool.examples import pair_with_marks
+from vottool.marks import Marks, from_tier
+from vottool.textgrid import Interval, Tier
+from vottool.tokens import Token
+
+REACH = 0.1  # seconds by which a corrected burst may leave its token's window
+_TOUCHING = 0.001
+
+
+class Pairing(NamedTuple):
+    marks: list[Marks | None]  # for each token
+    moved: list[Marks]  # those of `marks` whose burst is outside the window
+    stray: list[Marks]  # of no token
+
+
+def corrected_marks(tier: Tier, negative: Collection[str]) -> list[Marks]:
+    """The tier's tokens. Whoever adds prevoicing may leave `pos` after it as it was: the two are one token."""
+    found: list[Marks] = []
+    for marks in from_tier(tier, negative):
+        unfinished = found and found[-1].voicing is None
+        if unfinished and marks.prevoicing is None and abs(marks.burst - found[-1].burst) < _TOUCHING:
+            found[-1] = found[-1]._replace(voicing=marks.voicing)
+        else:
+            found.append(marks)
+    return found
+
+
+def pair(found: Sequence[Token], marks: Sequence[Marks], alignment: Alignment) -> Pairing:
+    """Marks go to the token whose window holds their burst, or else to an unmarked token within reach."""
+    paired = pair_with_marks(found, marks)
+    for step in (1, -1):
+        _shift(found, paired, _unpaired(marks, paired), step)
+    unmarked = [index for index, own in enumerate(paired) if own is None]
+    nearby = pair_with_marks([_widened(found[index]) for index in unmarked], _unpaired(marks, paired))
+    moved = []
+    for index, own in zip(unmarked, nearby, strict=True):
+        token, stop = found[index], own and aligned_stop(own, alignment)
+        if own and (not stop or (stop.start < token.end and token.start < stop.end)):  # not another stop's
+            paired[index] = own
+            moved.append(own)
+    return Pairing(paired, moved, _unpaired(marks, paired))
+
+
+def aligned_stop(marks: Marks, alignment: Alignment) -> Interval | None:
+    """The aligner's stop that the burst could belong to."""
+    index = alignment.stop_in(*Token(marks.burst, marks.burst, "", "", aligned=True).window)
+    return None if index is None else alignment.phones[index]
+
+
+def _shift(found: Sequence[Token], paired: list[Marks | None], spare: list[Marks], step: int) -> None:
+    """Windows overlap in quick speech. Where a token took its neighbour's marks and left its own, hand them back."""
+    for marks, owner in zip(pair_with_marks(found, spare), range(len(found)), strict=True):
+        chain = [marks]
+        for index in range(owner, len(found) if step > 0 else -1, step):
+            if chain[-1] is None or not pair_with_marks([found[index]], [chain[-1]])[0]:
+                break
+            if (held := paired[index]) is None:
+                for offset, each in enumerate(chain):
+                    paired[owner + step * offset] = each
+            elif step * (held.burst - chain[-1].burst) < 0:  # marks keep their order
+                break
+            chain.append(held)
+
+
+def _unpaired(marks: Sequence[Marks], paired: Sequence[Marks | None]) -> list[Marks]:
+    taken = set(paired)
+    return [each for each in marks if each not in taken]
+
+
+def _widened(token: Token) -> Token:
+    start, end = token.window
+    return token._replace(aligned=False, onset=(start - REACH, end + REACH))

@@ -1,0 +1,84 @@
+"""Write one HTML page about a table: its distributions, and the tokens to check."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from vottool import atomic, corpus, textgrid
+from vottool.audio import Sound
+from vottool.corpus import Corpus, Recording
+from vottool.jobs import Outcome, Progress, Spread, each_recording
+from vottool.parallel import Workers
+from vottool.review import ranking
+from vottool.review.entries import Entry, read_entries
+from vottool.review.locating import locate, not_found
+from vottool.review.page import page
+from vottool.review.pictures import picture
+from vottool.source import Source
+from vottool.status import Status
+from vottool.textgrid import TextGrid
+
+_UNMEASURED_SHARE = 5  # one token without marks is shown for this many with
+
+
+def report(
+    table: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    paths: corpus.Paths = (),
+    *,
+    audio_dir: Path | None = None,
+    tokens: int = 50,
+    column: Literal["vot_ms", "lag_ms"] = "vot_ms",
+    workers: Workers | None = None,
+    progress: Progress | None = None,
+) -> Outcome[Entry]:
+    """Write the page, and return the tokens that it pictures. Recordings are sought in `paths`, or beside the table.
+
+    Check `failures`: the tokens of a file that is missing or bad are listed without their sound.
+    """
+    table, output = Path(table), Path(output)
+    corpus.refuse_as_output(output, table)
+    entries = read_entries(table, ("speaker", "phone", "status", column))
+    doubtful = ranking.doubtful(entries)[:tokens]
+    unmeasured = _spread(ranking.unmeasured(entries), -(-tokens // _UNMEASURED_SHARE))
+    drawn: Outcome[tuple[Entry, str]] = Outcome()
+    if shown := doubtful + unmeasured:
+        recordings = locate({entry.file for entry in entries}, table, paths, audio_dir)
+        wanted = defaultdict(list)
+        for entry in shown:
+            if entry.file in recordings:
+                wanted[recordings[entry.file]].append(entry)
+        missing = [not_found(file) for file in sorted({entry.file for entry in shown} - recordings.keys())]
+        job = functools.partial(_pictures, wanted)
+        drawn = Outcome.gather(each_recording(job, Corpus(list(wanted), missing), workers, progress))
+    html = page(table.name, entries, column, doubtful, unmeasured, dict(drawn.values))
+    with atomic.replacing(output) as stream:
+        stream.write(html.encode(errors="backslashreplace"))
+    return Outcome([entry for entry, _ in drawn.values], drawn.failures, drawn.notes)
+
+
+def _spread(entries: Sequence[Entry], count: int) -> list[Entry]:
+    count = min(count, len(entries))
+    return [entries[index * len(entries) // count] for index in range(count)]
+
+
+def _pictures(
+    wanted: Mapping[Recording, list[Entry]], recording: Recording, spread: Spread
+) -> Outcome[tuple[Entry, str]]:
+    with Sound(recording.audio) as sound:
+        grid = textgrid.read(recording.textgrid) if recording.textgrid.exists() else TextGrid(0, sound.duration)
+        source = Source.of(sound, grid)
+    outcome: Outcome[tuple[Entry, str]] = Outcome(notes=list(source.notes))
+    for entry in wanted[recording]:
+        drawn = picture(entry, replace(source, channel=None if entry.channel is None else int(entry.channel)))
+        if not isinstance(drawn, Status):
+            outcome.values.append((entry, drawn))
+        elif entry.burst is not None:
+            outcome.notes.append(f"{recording.audio} has no sound at {entry.start:.3f} s. Check the table's times.")
+    return outcome

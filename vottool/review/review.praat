@@ -1,0 +1,102 @@
+# Step through a table's tokens in the editor. Each TextGrid is read afresh, and saved as soon as it has been changed.
+
+form Review VOT table
+	infile Table
+	comment The folders are needed only if the files are not in or below the table's folder.
+	sentence Folder_of_TextGrids
+	sentence Folder_of_recordings
+	optionmenu Tokens: 1
+		option most doubtful first
+		option those without marks
+		option all, in the order of the table
+	natural Start_at 1
+	natural At_most 200
+endform
+
+margin = 0.1
+
+@newJob
+request$ = "task=queue" + newline$ + "table=" + table$ + newline$ + "folder=" + folder_of_TextGrids$
+... + newline$ + "audio_dir=" + folder_of_recordings$ + newline$ + "order=" + tokens$
+... + newline$ + "first=" + string$ (start_at) + newline$ + "count=" + string$ (at_most)
+@runJob: request$
+if runJob.ok
+	queue = Read from file: job$ + "/result.Table"
+	Rename: "vottool_review"
+endif
+@endJob
+if not runJob.ok
+	exitScript: runJob.message$, newline$
+endif
+problems$ = runJob.message$
+if problems$ <> ""
+	writeInfoLine: problems$
+endif
+
+last = object [queue].nrow
+row = 1
+saved = 0
+repeat
+	@showToken
+	# Closing the window is the first button, so it saves too.
+	beginPause: "Review VOT"
+		comment: "Token " + object$ [queue, row, "number"] + " of " + object$ [queue, last, "number"]
+		... + ":  " + object$ [queue, row, "token"]
+		comment: "In the table: " + object$ [queue, row, "value"]
+		comment: object$ [queue, row, "file"]
+		comment: "Every button but Discard saves your changes."
+	clicked = endPause: "Finish", "Discard", "Back", "Next", 4, 1
+	if clicked <> 2
+		@saveToken
+	endif
+	removeObject: grid, asRead, sound
+	row = max (1, row + (clicked = 4) - (clicked = 3))
+until clicked = 1 or row > last
+
+writeInfoLine: "Corrections saved: ", saved, ". Get the new values with ""vottool export""."
+appendInfoLine: "To go on, start at ", object [queue, min (row, last), "number"] + (row > last), "."
+appendInfo: problems$
+removeObject: queue
+
+procedure showToken
+	if object [queue, row, "offset"] = 0
+		sound = nowarn Open long sound file: object$ [queue, row, "audio"]
+	else
+		sound = nowarn Read from file: object$ [queue, row, "audio"]
+		Shift times by: object [queue, row, "offset"]
+	endif
+	grid = Read from file: object$ [queue, row, "textgrid"]
+	asRead = Copy: "as_read"
+	.tier = object [queue, row, "tier"]
+	.start = object [queue, row, "start"]
+	.end = object [queue, row, "end"]
+	selectObject: sound, grid
+	View & Edit
+	editor: grid
+		for .step from 2 to .tier
+			Select next tier
+		endfor
+		Move cursor to: (.start + .end) / 2
+		Zoom: .start - margin, .end + margin
+	endeditor
+endproc
+
+procedure saveToken
+	if not objectsAreIdentical (grid, asRead)
+		@newJob
+		selectObject: asRead
+		Save as short text file: job$ + "/before.TextGrid"
+		selectObject: grid
+		Save as short text file: job$ + "/after.TextGrid"
+		@runJob: "task=save" + newline$ + "path=" + object$ [queue, row, "textgrid"]
+		@endJob
+		if not runJob.ok
+			removeObject: asRead, queue
+			selectObject: grid
+			exitScript: runJob.message$, newline$, "Your changes are not saved, but are still in the editor.", newline$
+		endif
+		saved += 1
+	endif
+endproc
+
+include bridge.praat

@@ -17,21 +17,31 @@ if TYPE_CHECKING:
     from vottool.parallel import Workers as Workers
     from vottool.prediction import Predictor as Predictor
     from vottool.prediction import predict as predict
+    from vottool.review.exporting import Exporter as Exporter
+    from vottool.review.exporting import export as export
+    from vottool.review.plugin import install_plugin as install_plugin
+    from vottool.review.reporting import report as report
+    from vottool.review.sampling import sample as sample
     from vottool.search import Limits as Limits
     from vottool.table import write_table as write_table
     from vottool.tokens import Selection as Selection
     from vottool.training import train as train
 
 _MODULES = {
+    "Exporter": "review.exporting",
     "Limits": "search",
     "Predictor": "prediction",
     "Selection": "tokens",
     "Settings": "paper.training",
     "VotError": "errors",
     "Workers": "parallel",
+    "export": "review.exporting",
     "extract": "extraction",
+    "install_plugin": "review.plugin",
     "load_model": "models",
     "predict": "prediction",
+    "report": "review.reporting",
+    "sample": "review.sampling",
     "save_examples": "extraction",
     "save_model": "models",
     "train": "training",

@@ -9,6 +9,20 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from vottool.errors import VotError as VotError
+    from vottool.evaluation.agreement import score as score
+    from vottool.evaluation.agreement import score_by as score_by
+    from vottool.evaluation.pair_table import write_pairs as write_pairs
+    from vottool.evaluation.pairing import pair_marks as pair_marks
+    from vottool.evaluation.pairs import as_lags as as_lags
+    from vottool.evaluation.plots import plot_agreement as plot_agreement
+    from vottool.evaluation.predictors import pair_frame as pair_frame
+    from vottool.evaluation.raters import add_raters as add_raters
+    from vottool.evaluation.raters import score_raters as score_raters
+    from vottool.evaluation.regression import compare_regressions as compare_regressions
+    from vottool.evaluation.studies import Experiment as Experiment
+    from vottool.evaluation.studies import cross_corpus as cross_corpus
+    from vottool.evaluation.studies import cross_validate as cross_validate
+    from vottool.evaluation.studies import learning_curve as learning_curve
     from vottool.extraction import extract as extract
     from vottool.extraction import save_examples as save_examples
     from vottool.models import load_model as load_model
@@ -28,6 +42,7 @@ if TYPE_CHECKING:
     from vottool.training import train as train
 
 _MODULES = {
+    "Experiment": "evaluation.studies",
     "Exporter": "review.exporting",
     "Limits": "search",
     "Predictor": "prediction",
@@ -35,16 +50,29 @@ _MODULES = {
     "Settings": "paper.training",
     "VotError": "errors",
     "Workers": "parallel",
+    "add_raters": "evaluation.raters",
+    "as_lags": "evaluation.pairs",
+    "compare_regressions": "evaluation.regression",
+    "cross_corpus": "evaluation.studies",
+    "cross_validate": "evaluation.studies",
     "export": "review.exporting",
     "extract": "extraction",
     "install_plugin": "review.plugin",
+    "learning_curve": "evaluation.studies",
     "load_model": "models",
+    "pair_frame": "evaluation.predictors",
+    "pair_marks": "evaluation.pairing",
+    "plot_agreement": "evaluation.plots",
     "predict": "prediction",
     "report": "review.reporting",
     "sample": "review.sampling",
     "save_examples": "extraction",
     "save_model": "models",
+    "score": "evaluation.agreement",
+    "score_by": "evaluation.agreement",
+    "score_raters": "evaluation.raters",
     "train": "training",
+    "write_pairs": "evaluation.pair_table",
     "write_table": "table",
 }
 

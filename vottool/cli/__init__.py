@@ -7,7 +7,7 @@ import os
 import click
 
 from vottool import __version__
-from vottool.cli import learn, measure
+from vottool.cli import evaluate, evaluate_regression, evaluate_training, learn, measure, review
 from vottool.cli.console import Commands
 
 
@@ -18,5 +18,16 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin while numpy loads
 
 
-for command in (measure.predict, learn.train, learn.extract):
+for command in (
+    measure.predict,
+    review.report,
+    review.export,
+    review.sample,
+    review.plugin,
+    learn.train,
+    learn.extract,
+    evaluate.evaluate,
+    *evaluate_training.COMMANDS,
+    evaluate_regression.regress,
+):
     main.add_command(command)

@@ -1,0 +1,179 @@
+"""Experiments that train throw-away models: cross-validation, the learning curve and mismatched corpora."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from vottool.errors import UsageError, VotError
+from vottool.evaluation.agreement import Values
+from vottool.evaluation.pairs import Pair, as_lags
+from vottool.examples import Example, folds
+from vottool.jobs import Progress
+from vottool.model import Model
+from vottool.models import load_model
+from vottool.paper.training import Settings
+from vottool.parallel import Workers
+from vottool.search import Limits
+from vottool.training import train
+
+CURVE_TOLERANCES_MS = (2, 5, 10, 20, 50)  # those of Fig. 3
+CURVE_SIZES = (25, 50, 100, 250, 500, 1000)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    """How each model is trained, as in `train`, and how it is tested. `settings.seed` seeds every random choice."""
+
+    features: Literal["neural", "paper"] = "neural"
+    limits: Limits = field(default_factory=Limits)
+    settings: Settings = field(default_factory=Settings)
+    tune: bool = False
+    folds: int = 4
+    lag: bool = False  # compare burst to voicing, whatever the sign
+    workers: Workers = field(default_factory=Workers)
+
+    def __post_init__(self) -> None:
+        if self.folds < 2:
+            raise UsageError("--folds must be at least 2.")
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """The mean share within each tolerance and its standard deviation, over `runs` draws of `size` training tokens."""
+
+    size: int  # 0 is the pretrained model as it is
+    runs: int
+    mean: dict[int, float]
+    sd: dict[int, float | None]
+
+
+@dataclass(frozen=True)
+class Curve:
+    test_tokens: int
+    points: list[CurvePoint]
+    enough: int | None  # Table IV's n2: the least size within 2 SD of the largest at 10 ms
+
+    @classmethod
+    def of(cls, runs_by_size: Mapping[int, Sequence[Sequence[Pair]]]) -> Curve:
+        points = []
+        for size, runs in sorted(runs_by_size.items()):
+            values = [Values.of_pairs(pairs) for pairs in runs]
+            shares = {ms: np.array([100 * run.within(ms).mean() for run in values]) for ms in CURVE_TOLERANCES_MS}
+            means = {ms: float(found.mean()) for ms, found in shares.items()}
+            sds = {ms: float(found.std(ddof=1)) if len(runs) > 1 else None for ms, found in shares.items()}
+            points.append(CurvePoint(size, len(runs), means, sds))
+        best, sd = points[-1].mean[10], points[-1].sd[10]
+        enough = None if sd is None else next(point.size for point in points if point.mean[10] >= best - 2 * sd)
+        return cls(len(runs[0]), points, enough)
+
+
+class _Trial(NamedTuple):
+    name: str  # for a message
+    training: Sequence[Example]  # if empty, the trial tests the pretrained model
+    tests: Sequence[Sequence[Example]]
+    run: int = 0
+
+
+def cross_validate(
+    examples: Sequence[Example], experiment: Experiment | None = None, progress: Progress | None = None
+) -> list[Pair]:
+    """Measure each token with a model that never heard its speaker; or, if there is one speaker, the token."""
+    experiment = experiment or Experiment()
+    pairs = [pair for (tested,) in _run(_folded(examples, experiment), experiment, progress) for pair in tested]
+    return sorted(pairs, key=lambda pair: (pair.file, pair.manual.burst))
+
+
+def learning_curve(
+    examples: Sequence[Example],
+    experiment: Experiment | None = None,
+    progress: Progress | None = None,
+    *,
+    sizes: Sequence[int] = CURVE_SIZES,
+    runs: int = 25,
+) -> Curve:
+    """Fig. 3. One fold is the test set. The rest give random training sets of each size, or of all that there are."""
+    experiment = experiment or Experiment()
+    if runs < 1 or min(sizes, default=0) < 1:
+        raise UsageError("--runs and each of --sizes must be at least 1.")
+    _, pool, tests, _ = _folded(examples, experiment)[0]
+    rng = np.random.default_rng(experiment.settings.seed)
+    trials = [_Trial("the pretrained model", (), tests)] if experiment.features == "neural" else []
+    for size in sorted({min(size, len(pool)) for size in sizes}):
+        for run in range(runs):
+            drawn = [pool[index] for index in rng.choice(len(pool), size, replace=False)]
+            trials.append(_Trial(f"a draw of {size} tokens", drawn, tests, run))
+    runs_by_size: dict[int, list[list[Pair]]] = {}
+    for trial, (tested,) in zip(trials, _run(trials, experiment, progress), strict=True):
+        if not tested:
+            raise VotError("no test token has a lag to compare. Drop --lag, or try another --seed.")
+        runs_by_size.setdefault(len(trial.training), []).append(tested)
+    return Curve.of(runs_by_size)
+
+
+def cross_corpus(
+    corpora: Mapping[str, Sequence[Example]], experiment: Experiment | None = None, progress: Progress | None = None
+) -> dict[str, dict[str, list[Pair]]]:
+    """Table V, as `[trained on][tested on]`. Every token is tested: a corpus on itself, by cross-validation."""
+    experiment = experiment or Experiment()
+    plan: list[tuple[str, list[str], _Trial]] = []
+    for name, examples in corpora.items():
+        others = [other for other in corpora if other != name]
+        plan.append((name, others, _Trial(name, examples, [corpora[other] for other in others])))
+        plan += [(name, [name], t._replace(name=f"{t.name} of {name}")) for t in _folded(examples, experiment)]
+    matrix: dict[str, dict[str, list[Pair]]] = {name: {other: [] for other in corpora} for name in corpora}
+    results = _run([trial for *_, trial in plan], experiment, progress)
+    for (name, targets, _), tested in zip(plan, results, strict=True):
+        for target, pairs in zip(targets, tested, strict=True):
+            matrix[name][target] += pairs
+    return matrix
+
+
+def _folded(examples: Sequence[Example], experiment: Experiment) -> list[_Trial]:
+    if len(examples) < 2:
+        raise VotError("there are too few marked tokens to split into folds. Mark more, or check --vot-tier.")
+    fold_of = folds([example.token.speaker for example in examples], experiment.folds, experiment.settings.seed)
+    return [
+        _Trial(
+            f"all but fold {number + 1}",
+            [examples[index] for index in np.flatnonzero(fold_of != number).tolist()],
+            [[examples[index] for index in np.flatnonzero(fold_of == number).tolist()]],
+        )
+        for number in np.unique(fold_of)
+    ]
+
+
+def _run(trials: Sequence[_Trial], experiment: Experiment, progress: Progress | None) -> list[list[list[Pair]]]:
+    """For each trial, the pairs of each of its test sets."""
+    results = []
+    for tested in experiment.workers.map(functools.partial(_try, experiment), trials):
+        results.append(tested)
+        if progress:
+            progress(1 / len(trials))
+    return results
+
+
+def _try(experiment: Experiment, trial: _Trial) -> list[list[Pair]]:
+    model, signed = _model(experiment, trial), not experiment.lag
+    tested = [
+        [Pair(file, token, marks, model.measure(clip, signed=signed).marks) for file, token, marks, clip in examples]
+        for examples in trial.tests
+    ]
+    return tested if signed else [as_lags(pairs) for pairs in tested]
+
+
+def _model(experiment: Experiment, trial: _Trial) -> Model:
+    if not trial.training:
+        return replace(load_model(), limits=experiment.limits)
+    settings = replace(experiment.settings, seed=experiment.settings.seed + trial.run)
+    features, limits, tune = experiment.features, experiment.limits, experiment.tune
+    try:
+        return train(trial.training, features=features, limits=limits, settings=settings, tune=tune).model
+    except UsageError:
+        raise
+    except VotError as error:
+        raise VotError(f"cannot train on {trial.name}: {error}") from error

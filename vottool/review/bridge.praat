@@ -1,15 +1,17 @@
 # Run vottool on a job: a folder that holds a request and takes the results. bridge.py is the other end.
 # The user's text only ever stands in variables, so Praat never reads it as a command.
 
+plugin$ = defaultDirectory$
+
 procedure newJob
-	job$ = defaultDirectory$ + "/job-" + string$ (randomInteger (1, 1e9))
+	job$ = plugin$ + "/job-" + string$ (randomInteger (1, 1e9))
 	createDirectory: job$
 endproc
 
 # Sets .ok and .message$.
 procedure runJob: .request$
 	writeFile: job$ + "/request.txt", .request$
-	.python$ = readFile$ (defaultDirectory$ + "/python.txt")
+	.python$ = readFile$ (plugin$ + "/python.txt")
 	if fileReadable (.python$)
 		nocheck runSubprocess: .python$, "-P", "-m", "vottool.review.bridge", job$
 	endif

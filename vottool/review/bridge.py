@@ -102,7 +102,7 @@ def _queued(recording: Recording, group: list[tuple[int, Entry]]) -> list[tuple[
     return [
         (
             *(number, recording.textgrid, recording.audio, offset, _tier_number(grid, entry, recording), *entry.span),
-            *map(_caption, (f"{entry.word} {entry.phone}", entry.summary, entry.file)),
+            *map(_caption, (f"{entry.word} {entry.phone}", entry.summary, str(recording.textgrid))),
         )
         for number, entry in group
     ]

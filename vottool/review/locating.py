@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from vottool import corpus
 from vottool.corpus import Recording
 from vottool.errors import VotError
+from vottool.review import sampling
 from vottool.table import as_text
 from vottool.textgrid import comparable
 
@@ -35,7 +36,8 @@ def locate(files: Collection[str], table: Path, paths: corpus.Paths, audio_dir: 
         raise VotError(f"found none of the recordings of {table}, such as {min(files)}, in {given[0]}. {_CURE}")
     most = max(map(len, by_root.values()))
     roots = sorted(root for root, found in by_root.items() if len(found) == most)
-    roots = [root for root in roots if root in given] or roots
+    originals = [root for root in roots if not (root / sampling.TABLE).exists()]
+    roots = [root for root in roots if root in given] or originals or roots
     if len(roots) > 1:
         raise VotError(f"both {roots[0]} and {roots[1]} hold the files of {table}. Give the right folder.")
     return by_root[roots[0]]

@@ -13,6 +13,8 @@ form Measure VOT
 	sentence New_tier auto_vot
 endform
 
+include bridge.praat
+
 sound = selected ("Sound")
 grid = selected ("TextGrid")
 name$ = selected$ ("TextGrid")
@@ -49,5 +51,3 @@ if not runJob.ok
 endif
 writeInfoLine: runJob.message$
 selectObject: sound, measured
-
-include bridge.praat

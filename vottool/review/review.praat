@@ -2,7 +2,7 @@
 
 form Review VOT table
 	infile Table
-	comment The folders are needed only if the files are not in or below the table's folder.
+	comment Leave these empty if the files are in or below the folder of the table.
 	sentence Folder_of_TextGrids
 	sentence Folder_of_recordings
 	optionmenu Tokens: 1
@@ -12,6 +12,8 @@ form Review VOT table
 	natural Start_at 1
 	natural At_most 200
 endform
+
+include bridge.praat
 
 margin = 0.1
 
@@ -98,5 +100,3 @@ procedure saveToken
 		saved += 1
 	endif
 endproc
-
-include bridge.praat

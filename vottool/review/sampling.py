@@ -23,7 +23,7 @@ from vottool.textgrid import Interval, TextGrid, Tier
 from vottool.tokens import Selection, Token
 
 WINDOW_TIER, VOT_TIER, TABLE = "window", "vot", "sample.csv"
-_MARGIN = 0.06  # seconds added to each side of an aligner's stop
+_MARGIN = 0.05  # seconds added to each side of an aligner's stop
 
 Drawn = tuple[Recording, Token]
 

@@ -97,7 +97,7 @@ def train(tokens: tuple[Path, ...], lexicon_path: Path, output: Path, **options:
     """Learn a model from transcribed words."""
     settings = _settings(_take_settings(options))
     if output.exists() and output.suffix.lower() != ".npz":
-        raise LexaccessError(f"{output} exists and is not a model; choose a name that ends in .npz")
+        raise LexaccessError(f"{output} exists and is not an .npz file; choose another name for the model")
     if not output.parent.is_dir():
         raise LexaccessError(f"{output.parent}: no such folder; make it, or write the model elsewhere")
     model = lexaccess.train(lexaccess.read_tokens(*tokens, **options), lexaccess.read_lexicon(lexicon_path), settings)

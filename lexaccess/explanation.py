@@ -1,8 +1,9 @@
 """Why a model prefers one word to another."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from lexaccess.errors import LexaccessError
 from lexaccess.features.family import Spelling
 from lexaccess.features.vector import feature_name, feature_vectors
 from lexaccess.model import Model
-from lexaccess.phonetics.notation import alphabet_of, spell
+from lexaccess.phonetics.notation import Alphabet, alphabet_of, spell
 
 GAP = "∅"
 
@@ -34,33 +35,50 @@ class Explanation:
 def explain(model: Model, pronunciation: str | Token, words: Sequence[str]) -> list[Explanation]:
     """Take apart the score of each of these words. Phones are written in the pronunciation's alphabet."""
     token = Token.of("", pronunciation) if isinstance(pronunciation, str) else pronunciation
-    numbers = model.lexicon.find(map(normal_word, words))
+    return list(explain_all(model, [token], [words])) if words else []
+
+
+def explain_all(model: Model, tokens: Sequence[Token], words: Sequence[Sequence[str]]) -> Iterator[Explanation]:
+    """Explain `words[k]` for `tokens[k]`, in order. Every token has the same number of words."""
+    flat = [normal_word(word) for row in words for word in row]
+    numbers = model.lexicon.find(flat)
     if (numbers < 0).any():
-        raise LexaccessError(f"{words[int(numbers.argmin())]!r} is not in the lexicon; add it, or explain another word")
-    if not words:
-        return []
-    alphabet = alphabet_of(token.written)
-    spelling = Spelling([GAP, *(spell(phone, alphabet) for phone in model.inventory.phones)], model.settings.ngram)
-    (candidates,) = model.candidates(model.inventory.encode([token.phones]), numbers[None])
-    return list(map(Explanation, words, _alignments(candidates, spelling), _contributions(model, candidates, spelling)))
+        raise LexaccessError(f"{flat[numbers.argmin()]!r} is not in the lexicon; add it, or explain another word")
+
+    @cache
+    def spelling(alphabet: Alphabet) -> Spelling:
+        return Spelling([GAP, *(spell(phone, alphabet) for phone in model.inventory.phones)], model.settings.ngram)
+
+    @cache
+    def name(key: int, alphabet: Alphabet) -> str:
+        return feature_name(key, families, spelling(alphabet))
+
+    families = model.settings.families
+    alphabets = [alphabet for token in tokens for alphabet in [alphabet_of(token.written)] * len(words[0])]
+    surfaces = model.inventory.encode([token.phones for token in tokens])
+    batches = model.candidates(surfaces, numbers.reshape(len(tokens), -1))
+    parts = (part for batch in batches for part in zip(_steps(batch), _contributions(model, batch), strict=True))
+    for word, alphabet, (steps, contributions) in zip(flat, alphabets, parts, strict=True):
+        phones = spelling(alphabet).phones
+        alignment = [(phones[source], phones[target]) for source, target in steps]
+        yield Explanation(word, alignment, {name(key, alphabet): value for key, value in contributions.items()})
 
 
-def _alignments(candidates: Candidates, spelling: Spelling) -> list[list[tuple[str, str]]]:
+def _steps(candidates: Candidates) -> list[list[tuple[int, int]]]:
+    """Each candidate's alignment with its closest baseform."""
     edits = candidates.knowledge.edits
     steps = edits.align(candidates.pairs[best_members(edits.log_probabilities(candidates.pairs), candidates.sizes)])
-    alignments: list[list[tuple[str, str]]] = [[] for _ in candidates.words]
+    alignments: list[list[tuple[int, int]]] = [[] for _ in candidates.words]
     for candidate, source, target in np.column_stack([steps.pair, steps.source, steps.target])[::-1].tolist():
-        alignments[candidate].append((spelling.phones[source], spelling.phones[target]))
+        alignments[candidate].append((source, target))
     return alignments
 
 
-def _contributions(model: Model, candidates: Candidates, spelling: Spelling) -> list[dict[str, float]]:
+def _contributions(model: Model, candidates: Candidates) -> list[dict[int, float]]:
     owners, keys, values = feature_vectors(candidates)
-    families = model.settings.families
-    totals: list[dict[str, float]] = [defaultdict(float) for _ in candidates.words]
-    for owner, key, part in zip(
-        owners.tolist(), keys.tolist(), (model.weights_of(keys) * values).tolist(), strict=True
-    ):
+    parts = model.weights_of(keys) * values
+    totals: list[dict[int, float]] = [defaultdict(float) for _ in candidates.words]
+    for owner, key, part in zip(owners.tolist(), keys.tolist(), parts.tolist(), strict=True):
         if part:
-            totals[owner][feature_name(key, families, spelling)] += part
-    return [dict(total) for total in totals]
+            totals[owner][key] += part
+    return totals

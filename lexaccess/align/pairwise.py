@@ -81,10 +81,10 @@ class Scanner:
         start = 0
         for block, deletions in zip(self._blocks, self._deletions, strict=True):
             n, width = block.shape
-            profile = np.ascontiguousarray(self._gains[heard].take(block, axis=1).swapaxes(0, 1))  # [n, phone, width]
+            profile = self._gains[heard].take(block, axis=1)  # [surface phone, n, width]
             for group in groups:
                 for rows in batches(group, CELLS_IN_CACHE // block.size):
-                    gain_rows = (profile.take(phones, axis=1) for phones in renumbered.columns(rows))
+                    gain_rows = (profile.take(phones, axis=0).swapaxes(0, 1) for phones in renumbered.columns(rows))
                     totals[rows, start : start + width] = _total_gain(gain_rows, (n, len(rows), width)) + deletions
             start += width
         insertions = self._scores[0, surfaces.phones] * (surfaces.phones > 0)

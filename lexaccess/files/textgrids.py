@@ -4,6 +4,7 @@ import logging
 import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +19,17 @@ log = logging.getLogger(__name__)
 WORD_TIER = "words?"
 PHONE_TIER = "phones?"
 _GENERIC_SPEAKER = re.compile(r"utt|(speaker|spk|s|channel|ch)?[ _]?\d?|[ab]|speaker [ab]", re.IGNORECASE)
+_NOISE = re.compile(r"\{.*\}")  # FAVE's {LG} and {NS}
+_TABLE_ROW = re.compile(r"(\S+)\t(.*?)\t(\S+)\t\x1e", re.DOTALL)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_KEYWORDS = {"ooTextFile", "ooTextFile short", "Praat chronological TextGrid text file", "TextGrid"}
+_KEYWORDS = (
+    "ooTextFile",
+    "ooTextFile short",
+    "Praat chronological TextGrid text file",
+    "TextGrid",
+    "IntervalTier",
+    "TextTier",
+)
 
 
 class SpokenWord(NamedTuple):
@@ -48,13 +58,15 @@ def read_spoken_words(path: Path, word_tier: str | None, phone_tier: str | None)
     spoken, without_phones = [], []
     for prefix, words in word_tiers.items():
         speaker = "" if _GENERIC_SPEAKER.fullmatch(prefix) else prefix
-        phones = phone_tiers[prefix]
+        phones = [phone for phone in phone_tiers[prefix] if phone.label.lower() not in PAUSES]
         midpoints = [(phone.start + phone.end) / 2 for phone in phones]
         for word in words:
+            if _NOISE.fullmatch(word.label):
+                continue
             inside = phones[bisect_left(midpoints, word.start) : bisect_left(midpoints, word.end)]
             if inside:
                 spoken.append(SpokenWord(word.label, " ".join(phone.label for phone in inside), word.start, speaker))
-            else:
+            elif word.label.lower() not in PAUSES:
                 without_phones.append(word)
     if without_phones:
         label, start = without_phones[0].label, without_phones[0].start
@@ -67,14 +79,14 @@ def read_spoken_words(path: Path, word_tier: str | None, phone_tier: str | None)
 def _by_speaker(
     path: Path, tiers: list[tuple[str, list[_Interval]]], name: str | None, usual: str
 ) -> dict[str, list[_Interval]]:
-    """The speech on each tier of this kind, by the prefix of its name."""
+    """The intervals of each tier of this kind, by the prefix of its name."""
     pattern = re.compile(rf"(?:(.*?)[\s_-]+)?{re.escape(name.strip()) if name else usual}", re.IGNORECASE)
     found: dict[str, list[_Interval]] = {}
     for tier, intervals in tiers:
         if match := pattern.fullmatch(tier.strip()):
             if (match[1] or "") in found:
                 raise LexaccessError(f"{path}: two tiers are named {tier!r}; rename one in Praat")
-            found[match[1] or ""] = [each for each in intervals if each.label and each.label.lower() not in PAUSES]
+            found[match[1] or ""] = [interval for interval in intervals if interval.label]
     return found
 
 
@@ -101,12 +113,8 @@ def _labelled(grid: parselmouth.Data, number: int) -> list[_Interval]:
     # Labels may hold tabs and line breaks, so each row gets an end mark that no text has.
     call(table, "Append column", "end")
     call(table, "Formula", "end", '"\x1e"')
-    rows = [
-        row.strip("\n").partition("\t") for row in call(table, "List", False).split("\n", 1)[1].split("\t\x1e")[:-1]
-    ]
-    return [
-        _Interval(float(start), float(rest.rpartition("\t")[2]), rest.rpartition("\t")[0]) for start, _, rest in rows
-    ]
+    rows = _TABLE_ROW.findall(call(table, "List", False).partition("\n")[2])
+    return [_Interval(float(start), float(end), label) for start, label, end in rows]
 
 
 def _refuse_dropped_labels(path: Path, kept: list[str]) -> None:
@@ -116,11 +124,13 @@ def _refuse_dropped_labels(path: Path, kept: list[str]) -> None:
             return
     script = "form file\nsentence path\nendform\ntext$ = readFile$(path$)"
     text = run(script, str(path.resolve()), return_variables=True)[1]["text$"]
-    written = Counter("".join(label.replace('""', '"').split()) for label in _QUOTED.findall(text))
-    missing = written - Counter("".join(label.split()) for label in kept)
-    keywords = {"".join(keyword.split()) for keyword in (*_KEYWORDS, "IntervalTier", "TextTier", "")}
-    if lost := [label for label in missing if label not in keywords]:
+    written = _tally(label.replace('""', '"') for label in _QUOTED.findall(text) if label not in _KEYWORDS)
+    if lost := list(written - _tally(kept)):
         raise LexaccessError(
             f"{path}: Praat drops the label {lost[0]!r} from this file; in a text editor, "
             "mend the interval of zero length or the tier's wrong count of intervals"
         )
+
+
+def _tally(labels: Iterable[str]) -> Counter[str]:
+    return Counter(" ".join(label.split()) for label in labels if label.strip())

@@ -1,3 +1,4 @@
+import logging
 import random
 
 import pytest
@@ -86,4 +87,5 @@ def write(tmp_path):
 @pytest.fixture
 def run(folder, monkeypatch):
     monkeypatch.chdir(folder)
+    monkeypatch.setattr(logging.root, "handlers", [])  # the command installs its own
     return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)

@@ -37,9 +37,9 @@ def test_predict_keeps_the_order_and_repeats_of_its_input(run, write):
 
 
 def test_explain(run):
-    header, row = table(run("predict", "b ah dx er", "--model", "model.npz", "--top", 1, "--explain"))
+    header, row, in_ipa = table(run("predict", "b ah dx er", "weɪɾɝ", "--model", "model.npz", "--top", 1, "--explain"))
     assert header[4:] == ["alignment", "features"]
-    assert row[4] == "b ah t→dx er"
+    assert (row[4], in_ipa[4]) == ("b ah t→dx er", "w eɪ t→ɾ ɝ")
     assert row[5].startswith("against ")
     assert "context: log probability +" in row[5]
 
@@ -84,7 +84,7 @@ def test_cross_validation_by_any_column(run, write, folder):
         ("train tokens.tsv --lexicon lexicon.tsv -o x.npz --regularisation nan", 2, "above 0"),
         ("train tokens.tsv --lexicon lexicon.tsv -o x.npz --language xx", 1, "language 'xx'"),
         ("train tokens.tsv --lexicon lexicon.tsv -o absent/x.npz", 1, "no such folder"),
-        ("train tokens.tsv --lexicon lexicon.tsv -o tokens.tsv", 1, "exists and is not a model"),
+        ("train tokens.tsv --lexicon lexicon.tsv -o tokens.tsv", 1, "exists and is not an .npz"),
     ],
 )
 def test_mistakes_get_a_message_and_change_nothing(run, folder, arguments, status, message):

@@ -46,7 +46,7 @@ def test_encodings_and_awkward_labels(write, encoding, mark):
         ("truncated", "not a readable TextGrid"),
         ("absent", "not a readable TextGrid"),
         ("duplicate_names", "two tiers are named 'phones'"),
-        ("utf16le", "'pa'|'café' at 0.500 s: unknown phone 'tʰ'"),
+        ("utf16le", "'café' at 0.500 s: unknown phone 'tʰ'"),
     ],
 )
 def test_refusals(name, message):
@@ -70,6 +70,8 @@ def test_other_tier_names(write):
 
 
 def test_words_without_phones_are_reported(write, caplog):
-    path = write(grid(words=["sil", "<unk>", "a"], phones=["sil", "spn", "AH0"], notes=[""]), "a.TextGrid")
-    assert read(path) == [("a", "a", "AH0")]
-    assert "'<unk>' at 4.000 s" in caplog.text
+    path = write(
+        grid(words=["sil", "<unk>", "Pau", "{NS}"], phones=["sil", "spn", "P", "ns"], notes=[""]), "a.TextGrid"
+    )
+    assert read(path) == [("a", "pau", "P")]
+    assert "1 words without phones, such as '<unk>' at 3.000 s" in caplog.text

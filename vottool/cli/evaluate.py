@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -64,7 +64,9 @@ def pairs_from(paths: tuple[Path, ...], lag: bool, console: Console, **reading: 
     if not pairs:
         console.finish()
         console.say_counts()
-        raise VotError(f'found no manual mark to compare in the tier "{reading["vot_tier"]}". Check --vot-tier.')
+        raise VotError(
+            f'found no manual mark to compare in the tier "{reading["vot_tier"]}". Mark some, or check --vot-tier.'
+        )
     return pairs
 
 
@@ -101,7 +103,7 @@ class Report:
         from vottool.corpus import refuse_as_output
         from vottool.evaluation.agreement import score_by
 
-        report = cls(**{name: values.pop(name) for name in cls.__annotations__})
+        report = cls(**{field.name: values.pop(field.name) for field in fields(cls)})
         for grouping in report.by:
             score_by([], grouping)
         if report.raters and not report.raters.exists():

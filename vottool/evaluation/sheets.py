@@ -13,7 +13,7 @@ from vottool.corpus import is_data
 from vottool.errors import VotError
 from vottool.textgrid import comparable
 
-_MISSING = ("", "NA", "NaN", "N/A", "#N/A")
+_MISSING = ("", "NA", "NaN", "N/A", "n/a", "#N/A")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 
 

@@ -100,6 +100,7 @@ class Exporter:
         further = [marks for _, marks in added]
         for group, fate in (
             (pairing.moved, "lies outside its token's interval, and is taken as that token's."),
+            (pairing.contested, "lies between two tokens, and is given to the nearer. Check that it is that one's."),
             (further, "is in no token, or is a token's second, so it has a row of its own. Check the token options."),
             (left_out, "is in no token that --stops and --position choose, so it is left out."),
         ):

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from vottool import corpus
 from vottool.corpus import Recording
-from vottool.errors import VotError
+from vottool.errors import UsageError, VotError
 from vottool.review import sampling
 from vottool.table import as_text
 from vottool.textgrid import comparable
@@ -27,7 +27,7 @@ def locate(files: Collection[str], table: Path, paths: corpus.Paths, audio_dir: 
         wanted[_key(PurePosixPath(file.replace("\\", "/")).parts)].append(file)
     depths = {len(key) for key in wanted}
     by_root: dict[Path, dict[str, Recording]] = defaultdict(dict)
-    for recording in corpus.find(given, audio_dir=audio_dir, need="audio").recordings:
+    for recording in _recordings(given, audio_dir):
         parts = recording.textgrid.with_name(recording.audio.name).parts
         for depth in depths:
             for file in wanted.get(_key(parts[-depth:]), ()):
@@ -45,6 +45,15 @@ def locate(files: Collection[str], table: Path, paths: corpus.Paths, audio_dir: 
 
 def not_found(file: str) -> str:
     return f"{file} is in the table, but was not found. {_CURE}"
+
+
+def _recordings(given: list[Path], audio_dir: Path | None) -> list[Recording]:
+    try:
+        return corpus.find(given, audio_dir=audio_dir, need="audio").recordings
+    except UsageError:
+        raise
+    except VotError:  # there are none, and our caller knows the likelier cure
+        return []
 
 
 def _key(parts: tuple[str, ...]) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ _TOUCHING = 0.001
 class Pairing(NamedTuple):
     marks: list[Marks | None]  # for each token
     moved: list[Marks]  # those of `marks` whose burst is outside the window
+    contested: list[Marks]  # those of `marks` that an unmarked neighbour could claim too
     stray: list[Marks]  # of no token
 
 
@@ -46,7 +47,11 @@ def pair(found: Sequence[Token], marks: Sequence[Marks], alignment: Alignment) -
         if own and (not stop or (stop.start < token.end and token.start < stop.end)):  # not another stop's
             paired[index] = own
             moved.append(own)
-    return Pairing(paired, moved, _unpaired(marks, paired))
+    neighbours = (
+        (index, paired[other]) for index in unmarked for other in (index - 1, index + 1) if 0 <= other < len(found)
+    )
+    contested = [other for index, other in neighbours if other and not paired[index] and _fits(found[index], other)]
+    return Pairing(paired, moved, contested, _unpaired(marks, paired))
 
 
 def aligned_stop(marks: Marks, alignment: Alignment) -> Interval | None:
@@ -57,17 +62,20 @@ def aligned_stop(marks: Marks, alignment: Alignment) -> Interval | None:
 
 def _shift(found: Sequence[Token], paired: list[Marks | None], spare: list[Marks], step: int) -> None:
     """Windows overlap in quick speech. Where a token took its neighbour's marks and left its own, hand them back."""
-    for marks, owner in zip(pair_with_marks(found, spare), range(len(found)), strict=True):
-        chain = [marks]
-        for index in range(owner, len(found) if step > 0 else -1, step):
-            if chain[-1] is None or not pair_with_marks([found[index]], [chain[-1]])[0]:
+    for owner, left in enumerate(pair_with_marks(found, spare) if spare else []):
+        index, moving, moves = owner, left, {}
+        while moving and 0 <= index < len(found) and _fits(found[index], moving):
+            moves[index], held = moving, paired[index]
+            if held is None:
+                for place, marks in moves.items():
+                    paired[place] = marks
+            elif step * (held.burst - moving.burst) < 0:  # marks keep their order
                 break
-            if (held := paired[index]) is None:
-                for offset, each in enumerate(chain):
-                    paired[owner + step * offset] = each
-            elif step * (held.burst - chain[-1].burst) < 0:  # marks keep their order
-                break
-            chain.append(held)
+            index, moving = index + step, held
+
+
+def _fits(token: Token, marks: Marks) -> bool:
+    return pair_with_marks([token], [marks]) == [marks]
 
 
 def _unpaired(marks: Sequence[Marks], paired: Sequence[Marks | None]) -> list[Marks]:

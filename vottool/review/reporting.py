@@ -10,9 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from vottool import atomic, corpus, textgrid
+import parselmouth
+
+from vottool import atomic, corpus
 from vottool.audio import Sound
 from vottool.corpus import Corpus, Recording
+from vottool.errors import VotError
 from vottool.jobs import Outcome, Progress, Spread, each_recording
 from vottool.parallel import Workers
 from vottool.review import ranking
@@ -68,12 +71,24 @@ def _spread(entries: Sequence[Entry], count: int) -> list[Entry]:
     return [entries[index * len(entries) // count] for index in range(count)]
 
 
+def _time_domain(path: Path, sound: Sound) -> TextGrid:
+    """The TextGrid without its tiers, which would take most of the report's time to read."""
+    if not path.exists():
+        return TextGrid(0, sound.duration)
+    try:
+        grid = parselmouth.read(str(path))
+    except parselmouth.PraatError:
+        grid = None
+    if not isinstance(grid, parselmouth.TextGrid):
+        raise VotError(f"{path} is damaged or is no TextGrid. Restore it.")
+    return TextGrid(grid.xmin, grid.xmax)
+
+
 def _pictures(
     wanted: Mapping[Recording, list[Entry]], recording: Recording, spread: Spread
 ) -> Outcome[tuple[Entry, str]]:
     with Sound(recording.audio) as sound:
-        grid = textgrid.read(recording.textgrid) if recording.textgrid.exists() else TextGrid(0, sound.duration)
-        source = Source.of(sound, grid)
+        source = Source.of(sound, _time_domain(recording.textgrid, sound))
     outcome: Outcome[tuple[Entry, str]] = Outcome(notes=list(source.notes))
     for entry in wanted[recording]:
         drawn = picture(entry, replace(source, channel=None if entry.channel is None else int(entry.channel)))

@@ -93,9 +93,10 @@ procedure saveToken
 		@runJob: "task=save" + newline$ + "path=" + object$ [queue, row, "textgrid"]
 		@endJob
 		if not runJob.ok
+			writeInfoLine: "Corrections saved: ", saved, ". Token ", object [queue, row, "number"], " is not saved."
 			removeObject: asRead, queue
 			selectObject: grid
-			exitScript: runJob.message$, newline$, "Your changes are not saved, but are still in the editor.", newline$
+			exitScript: runJob.message$, newline$, "Your changes are not saved, but are still in the TextGrid object. Save it by hand.", newline$
 		endif
 		saved += 1
 	endif

@@ -142,6 +142,10 @@ def test_speakers_who_talk_at_once_keep_their_own_marks(exported):
     tiers |= {"Ana - auto_vot": [FIRST], "Bo - auto_vot": [(1.05, 1.06, "pos")]}
     rows = exported(None, tiers=tiers).rows
     assert [(row["speaker"], row["vot_ms"]) for row in rows] == [("Ana", "50.0"), ("Bo", "10.0")]
+    assert exported(None, "--tier", "Bo - auto_vot", tiers=tiers).rows == rows[1:]
+    del tiers["Ana - auto_vot"], tiers["Bo - phones"]
+    rows = exported(None, tiers=tiers, code=1).rows
+    assert [(row["speaker"], row["vot_ms"]) for row in rows] == [("Ana", ""), ("Bo", "10.0")]
 
 
 def test_a_file_without_the_tier_fails_alone(exported, tmp_path):

@@ -47,12 +47,15 @@ class Exporter:
         aligned = tokens.alignments(grid, recording, self.selection)
         chosen = self._tokens(grid, recording)
         marked = tiers.by_prefix(tiers.matching(grid, self.tier), path)
-        if len(marked) == len(chosen) == 1:
+        if (named := tiers.split(self.tier)[0]) and named in chosen:  # one speaker's tier was asked for
+            chosen = {named: chosen[named]}
+        if len(marked) == len(chosen) == 1 and (named or "" in (*marked, *chosen)):
             marked = dict(zip(chosen, marked.values(), strict=True))
         outcome: Outcome[Row] = Outcome()
         lacking, file = [], recording.name
         for prefix in sorted({*chosen, *marked}):
-            found, name = chosen.get(prefix, []), tiers.join(prefix, self.tier)
+            found = chosen.get(prefix, [])
+            name = marked[prefix].name if prefix in marked else tiers.join(prefix, self.tier)
             if prefix in marked:
                 self._count_labels(marked[prefix], path, outcome)
                 pairs = self._pairs(marked[prefix], found, prefix, aligned, recording, outcome.notes)

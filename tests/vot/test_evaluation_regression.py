@@ -61,6 +61,12 @@ def test_a_word_measured_wrongly_shows_in_the_random_effects(run, tmp_path):
     assert (words["levels"], words["overlapping"]) == (6, 4)
 
 
+def test_intercepts_that_do_not_vary_have_no_correlation(run, tmp_path):
+    write_corpus(tmp_path, lambda vot, word, second: 50 + second)  # the same for every speaker
+    speakers = regress(run, tmp_path)["random_effects"]["speaker"]
+    assert (speakers["automatic_sd"], speakers["correlation"]) == (pytest.approx(0, abs=0.01), None)
+
+
 def test_what_each_model_loses_is_counted(run, tmp_path):
     write_corpus(tmp_path, lambda vot, word, second: {0: None, 1: 400}.get(second, vot))
     (tmp_path / "groups.csv").write_text(GROUPS.replace("06,pt\n", ""))

@@ -29,7 +29,8 @@ def share(hits: Array) -> Estimate:
     part, extra = int(hits.sum()) / count, Z_95**2 / count
     centre = (part + extra / 2) / (1 + extra)
     radius = math.sqrt(extra * part * (1 - part) + extra**2 / 4) / (1 + extra)
-    return Estimate(100 * part, 100 * max(centre - radius, 0), 100 * min(centre + radius, 1))
+    low, high = centre - radius if part > 0 else 0.0, centre + radius if part < 1 else 1.0  # exact at the ends
+    return Estimate(100 * part, 100 * low, 100 * high)
 
 
 def mean(values: Array, *, least: float = -math.inf) -> Estimate:

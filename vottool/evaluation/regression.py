@@ -187,7 +187,7 @@ def _random(manual: mixed.Fit, automatic: mixed.Fit, name: str) -> RandomEffect:
         automatic_sd=automatic.sds[name],
         levels=len(first | second),
         overlapping=int((np.abs(values - other_values) <= estimates.Z_95 * (sds + other_sds)).sum()),
-        correlation=estimates.correlation(values, other_values).value,
+        correlation=estimates.correlation(values.round(4), other_values.round(4)).value,  # none at an SD of zero
         intercepts={
             model: {level: intercept._asdict() for level, intercept in intercepts.items()}
             for model, intercepts in (("manual", first), ("automatic", second))

@@ -206,6 +206,11 @@ def test_a_second_transcriber_on_some_tokens(evaluate):
     assert result["counts"]["marks left out"] == {"raters' with no manual partner": 1}
 
 
+def test_a_misspelt_rater_tier_is_named(run, tmp_path):
+    write_grid(tmp_path / "a.TextGrid", 10, dict.fromkeys(["vot", "auto_vot", "second", "third"], marked([20])))
+    assert '"thrid"' in run("evaluate", tmp_path, "--rater-tier", "second", "--rater-tier", "thrid", code=1).stderr
+
+
 RATERS = "file,rater,burst,voicing\na.wav,A,0.5,0.520\na.wav,B,0.5,0.523\na.wav,C,0.5,0.532\n"
 
 

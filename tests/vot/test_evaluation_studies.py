@@ -100,6 +100,13 @@ def test_one_speaker_is_warned_of(run, corpora):
     assert "one speaker" in run("cross-validate", corpora / "north/ana", *PAPER, "--folds", 2).stderr
 
 
+def test_files_taken_for_speakers_are_warned_of(run, tmp_path):
+    for name in ("ana_1", "ana_2", "ben_1"):
+        recording(tmp_path / f"{name}.wav")
+    assert "give --speaker-pattern" in run("cross-validate", tmp_path, *PAPER).stderr
+    assert "Warning" not in run("cross-validate", tmp_path, *PAPER, "--speaker-pattern", "^[a-z]+").stderr
+
+
 def test_too_few_tokens_to_adapt(run, corpora):
     assert "cannot train on all but fold 1: adapting needs" in run("cross-validate", corpora, "-j", 1, code=1).stderr
 

@@ -173,5 +173,8 @@ def evaluate(console: Console, **values: Any) -> None:
     report = Report.taken_from(values)
     pairs = pairs_from(console=console, **values)
     console.say_counts()
+    for name in values["rater_tiers"]:
+        if not any(name in pair.raters for pair in pairs):
+            raise VotError(f'no tier named "{name}" has a mark near a manual one. Check --rater-tier.')
     report.make(pairs, console, rater_tiers=bool(values["rater_tiers"]))
     console.finish()

@@ -48,6 +48,8 @@ def _examples(experiment: Experiment, console: Console, **reading: Any) -> list[
     else:
         folds = min(speakers, experiment.folds)
         console.say(f"{counted(len(examples), 'token')} from {speakers} speakers, in {folds} folds.")
+        if all(example.token.speaker == example.file.rpartition(".")[0] for example in examples):
+            console.warn("each file is taken for another speaker. If a speaker has several, give --speaker-pattern.")
     if experiment.lag and (lacking := sum(example.marks.voicing is None for example in examples)):
         console.counts[evaluate.NO_LAG] += lacking
         console.say(f"Not tested, because they have no lag: {counted(lacking, 'negative token')}.")

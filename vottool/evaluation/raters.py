@@ -63,7 +63,7 @@ def comparisons(pairs: Sequence[Pair]) -> dict[str, Values]:
             values, bursts = zip(*rated[:index], *rated[index + 1 :], strict=True)
             rows["rater vs median of the others"].append(_row((median(values), median(bursts)), one))
     if not rows:
-        raise VotError("no rater's mark lies near a manual one. Check --rater-tier, or that the times are seconds.")
+        raise VotError("no rater's mark lies near a manual one. Check that the times are seconds.")
     return {name: Values.of(found) for name, found in rows.items() if found}
 
 

@@ -8,15 +8,17 @@ import numpy as np
 
 from vottool.clip import Array, Clip, shifted
 from vottool.model import Model
-from vottool.paper.features import LOW, VOICED, frame_features
+from vottool.paper.features import LOW, TOTAL, VOICED, frame_features
 from vottool.paper.maps import FeatureMaps
 from vottool.search import Answer, Limits, Pairs, near, posterior
 
 _MARGIN = 16  # frames that the example has before its window, and after its latest voicing
 _CLOSURE_MARGIN = 48
+_VOWEL = 20  # frames of voicing
+_LULL = 7.0  # in log power, below the loudest so far
 _CLOSURE = range(-34, -12)  # frames before the burst; the voicing detector looks ahead
+_TAIL_FALL = 1.3  # a vowel's tail loses more log power than this across those frames
 _VOICE_BAR_BELOW_VOWEL = 7.0  # in log power: 30 dB
-_VOICE_BAR_ABOVE_QUIET = 1.5
 
 
 class Segment(NamedTuple):
@@ -30,10 +32,12 @@ class Segment(NamedTuple):
     @classmethod
     def of(cls, clip: Clip, limits: Limits) -> Segment:
         clip = clip.narrowed(_CLOSURE_MARGIN, limits.max_vot + _MARGIN)
-        pairs = Pairs.within(clip, limits)
+        tracks, pairs = frame_features(clip), Pairs.within(clip, limits)
         first = max(clip.recorded.start, clip.window.start - _MARGIN)
-        end = min(pairs.end, clip.window.stop + limits.max_vot + _MARGIN)
-        return cls(clip, frame_features(clip), first, Pairs(shifted(pairs.bursts, -first), pairs.lags, end - first))
+        end = min(pairs.end, clip.window.stop + _reach(tracks, clip.window.stop))
+        lags = range(pairs.lags.start, min(pairs.lags.stop, max(end - pairs.bursts.start, pairs.lags.start + 1)))
+        end = max(end, pairs.bursts.stop + pairs.lags.start)
+        return cls(clip, tracks, first, Pairs(shifted(pairs.bursts, -first), lags, end - first))
 
     def maps(self) -> FeatureMaps:
         return FeatureMaps(self.all_tracks[:, self.first : self.first + self.pairs.end], self.pairs)
@@ -57,10 +61,26 @@ def answer(segment: Segment, scores: Array) -> Answer:
     return Answer(burst, voicing, None, "voiced" if _closure_is_voiced(segment, burst, voicing) else "", evidence)
 
 
+def _reach(tracks: Array, window_end: int) -> int:
+    """How far past its window a segment goes: into the first vowel, or to a lull, which no aspiration has.
+
+    The paper's segments end with the word. Later syllables would offer onsets as good as the true one.
+    """
+    voiced, total = tracks[VOICED], tracks[TOTAL]
+    if voiced[max(0, window_end - _VOWEL) : window_end].mean() > 0.5:
+        return 2 * _VOWEL
+    level = np.convolve(total[max(0, window_end - 3 * _VOWEL) :], np.full(10, 0.1), "full")[9:]
+    lull = (np.maximum.accumulate(level) - level)[min(window_end, 3 * _VOWEL) - 1 :] > _LULL
+    lull[: 3 * _VOWEL] = False
+    ends = np.flatnonzero(lull | (np.cumsum(voiced[window_end - 1 :]) >= _VOWEL))
+    return int(ends[0]) + _MARGIN if len(ends) else len(total)
+
+
 def _closure_is_voiced(segment: Segment, burst: int, voicing: int) -> bool:
     tracks, recorded = segment.all_tracks, segment.clip.recorded
     closure = slice(max(recorded.start, burst + _CLOSURE.start), max(recorded.start, burst + _CLOSURE.stop))
     if closure.stop - closure.start < 5:
         return False
-    vowel = tracks[LOW, voicing : voicing + 50].max()
-    return bool(tracks[VOICED, closure].mean() > 0.75 and tracks[LOW, closure].mean() > vowel - _VOICE_BAR_BELOW_VOWEL)
+    early, late = tracks[LOW, closure][:10].mean(), tracks[LOW, closure.stop - 2 : closure.stop + 7].mean()
+    audible = late > tracks[LOW, voicing : voicing + 50].max() - _VOICE_BAR_BELOW_VOWEL
+    return bool(tracks[VOICED, closure].mean() > 0.75 and audible and early - late < _TAIL_FALL)

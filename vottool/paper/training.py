@@ -26,8 +26,8 @@ _MOST_CALIBRATION_TOKENS = 300
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    c: float = 5.0  # the largest step
-    epsilon: float = 4.0  # errors of up to this many milliseconds cost nothing
+    c: float = 0.1  # the largest step
+    epsilon: float = 2.0  # errors of up to this many milliseconds cost nothing
     epochs: int | None = None  # by default 2, and more for a few tokens
     seed: int = 0
 

@@ -20,7 +20,7 @@ from .labelling import labelled
 from .learn import Network
 
 HELD_OUT = {"28", "41", "1144", "emu-msajc", "kmhmu-F1"}
-ROUNDS = (3000, 8000)
+ROUNDS = (2500, 3000, 15000)
 _UNCALIBRATED = np.array([0.0, 1.0, 0.0, 0.0])
 
 
@@ -42,7 +42,9 @@ def main() -> None:
     torch.manual_seed(0)
     network, model = Network(), None
     for number, steps in enumerate(options.rounds):
-        supply, checkpoint = Supply([labelled(u, model) for u in speech]), options.work / f"round{number}.pt"
+        supply = Supply([labelled(utterance, model) for utterance in speech] if model else speech)
+        print({source: len(stops) for source, stops in supply.stops.items()})
+        checkpoint = options.work / f"round{number}.pt"
         network = training.fit(network, supply, steps, checkpoint, lambda n: checks.report(_model(n), tests))
         model = _model(network)
 

@@ -34,10 +34,12 @@ class Supply:
 
     def example(self, rng: Generator, frames: int) -> tuple[Clip, Take]:
         source = rng.choice(list(SHARES), p=list(SHARES.values()))
+        if source == "sentences" and not self.stops[source] and rng.random() < 0.7:
+            source = "aberystwyth"  # until they have stops, sentences would teach that connected speech has none
         if source == "formulas":
             utterance = sounds.syllable(rng)
             stop = next(iter(utterance.stops), None)
-        elif self.stops[source] and rng.random() < (0.8 if source == "sentences" else 0.96):
+        elif self.stops[source] and rng.random() < (0.78 if source == "sentences" else 0.96):
             utterance, stop = self.stops[source][rng.integers(len(self.stops[source]))]
         else:
             utterance, stop = self.utterances[source][rng.integers(len(self.utterances[source]))], None
@@ -131,9 +133,9 @@ def _targets(rng: Generator, clip: Clip, take: Take) -> dict[str, Array]:
         bell = np.exp(-0.5 * np.minimum(distance, 8) ** 2) * (distance < 3) * allowed
         return (bell / max(bell.sum(), 1e-9)).astype(np.float32)
 
-    middle = (stop.burst[1] + stop.voicing[0]) / 2 if stop.located else np.nan
-    burst = weights(stop.burst, "burst", recorded & ~(times > middle))
-    voicing = weights(stop.voicing, "voicing", recorded & ~(times <= middle))
+    middle = (stop.burst[1] + stop.voicing[0]) / 2
+    burst = weights(stop.burst, "burst", recorded & (times <= middle))
+    voicing = weights(stop.voicing, "voicing", recorded & (times > middle))
     has_stop = bool(take.stop and burst.any() and voicing.any())
     before_burst = recorded & (times < stop.burst[0] - 2)
     prevoicing = weights((stop.prevoicing or 0,) * 2, "prevoicing", before_burst & (stop.prevoicing is not None))
@@ -146,7 +148,6 @@ def _targets(rng: Generator, clip: Clip, take: Take) -> dict[str, Array]:
         "burstless": burstless,
         "window": burstless | round_stop,
         "has_stop": np.array(has_stop),
-        "located": np.array(stop.located),
         "burst": burst,
         "voicing": voicing,
         "exact": np.array([stop.burst[0] == stop.burst[1], stop.voicing[0] == stop.voicing[1]]),

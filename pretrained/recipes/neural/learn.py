@@ -80,7 +80,6 @@ def losses(outputs: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     from_burst = bursts + functional.pad(later[:, 1:], (0, 1), value=_NEVER)
     marked = at_mark(bursts, batch["burst"], batch["exact"][:, 0])
     marked = marked + at_mark(voicings, batch["voicing"], batch["exact"][:, 1])
-    marked = torch.where(batch["located"], marked, only(from_burst, batch["burst"] > 0).logsumexp(1))
     pair = functional.softplus(only(from_burst, batch["window"]).logsumexp(1)) - marked
 
     kinds = only(outputs[..., network.CLOSURE].log_softmax(2), batch["closure"][:, None]).logsumexp(2)

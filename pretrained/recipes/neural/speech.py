@@ -19,7 +19,7 @@ class Stop:
     """A landmark is a span that holds it; a marked one has no width."""
 
     burst: Span
-    voicing: Span  # the same span as the burst's, if all we know is that a stop is released there
+    voicing: Span
     closure: tuple[int, ...]  # the kinds of closure voicing that the labels allow
     prevoicing: float | None = None
 
@@ -33,10 +33,6 @@ class Stop:
     @property
     def marked(self) -> bool:
         return self.burst[0] == self.burst[1] and self.voicing[0] == self.voicing[1]
-
-    @property
-    def located(self) -> bool:
-        return self.burst != self.voicing
 
     @property
     def lag(self) -> float:

@@ -14,7 +14,7 @@ from lexaccess.wordlist import WordList
 
 SCORES_AT_ONCE = 2**24
 FREQUENCY_TOKENS = 2000  # the lexicon's frequencies weigh as much as this many training tokens
-PRIOR_WEIGHT = 0.7
+PRIOR_WEIGHT = 0.7  # of a word's log probability against the edit score
 
 
 class Shortlister:
@@ -25,7 +25,7 @@ class Shortlister:
 
     @classmethod
     def for_families(cls, families: tuple[str, ...], wordlist: WordList, knowledge: Knowledge) -> "Shortlister":
-        """Use only what the chosen families use, so that the first pass cannot flatter a weak feature set."""
+        """Draw only on the kinds of knowledge that the chosen families have, so that feature sets compare fairly."""
         expected = np.full(len(wordlist), FREQUENCY_TOKENS / len(wordlist))
         if "frequency" in families:
             expected = FREQUENCY_TOKENS * np.exp(wordlist.lexicon.log_probabilities)

@@ -19,10 +19,7 @@ class WordList:
         self.trained_as = training_lexicon.find(lexicon.words) if training_lexicon else np.full(len(self), -1)
         self._training_lexicon = training_lexicon
         self._starts = first_members(lexicon.sizes)
-        self._later_baseforms = [
-            (words := np.flatnonzero(lexicon.sizes > rank), self._starts[words] + rank)
-            for rank in range(1, lexicon.sizes.max())
-        ]
+        self._words_with_more = {rank: np.flatnonzero(lexicon.sizes > rank) for rank in range(1, lexicon.sizes.max())}
 
     def __len__(self) -> int:
         return len(self.lexicon.words)
@@ -43,6 +40,6 @@ class WordList:
     def best_by_word(self, scores: Ints) -> Ints:
         """From [row, baseform] to [row, word]."""
         best = scores.take(self._starts, axis=1)
-        for words, baseforms in self._later_baseforms:
-            best[:, words] = np.maximum(best[:, words], scores[:, baseforms])
+        for rank, words in self._words_with_more.items():
+            best[:, words] = np.maximum(best[:, words], scores[:, self._starts[words] + rank])
         return best

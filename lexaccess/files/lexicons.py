@@ -39,7 +39,7 @@ def parse_lexicon(text: str, path: Path) -> Lexicon:
     rows = read_table(path, text, COLUMNS, ["word", "phones"])
     if rows is None:
         rows = _dictionary_rows(text, path)
-    rows = {line: row for line, row in rows.items() if row["phones"] not in PAUSES}  # MFA's `<unk> spn`
+    rows = {line: row for line, row in rows.items() if row["phones"].lower() not in PAUSES}  # MFA's `<unk> spn`
     if not rows:
         raise LexaccessError(f"{path}: no words; a lexicon has a word and its phones on each line")
     frequencies: dict[str, float] = {}

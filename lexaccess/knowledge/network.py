@@ -14,11 +14,11 @@ from lexaccess.arrays import Floats, Ints
 HIDDEN = 64
 DROPOUT = 0.3
 EPOCHS = 15
-MIN_STEPS = 60
+MIN_STEPS = 60  # a small training set gets smaller batches
 BATCH = 256
 RATE = 0.006
 DECAY = 0.5
-REPEAT_POWER = 0.8
+REPEAT_POWER = 0.8  # n copies of an example weigh n to this power
 CONTEXTS_IN_CACHE = 1024
 
 

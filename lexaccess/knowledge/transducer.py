@@ -40,7 +40,7 @@ def log_probabilities(network: Network, pairs: Pairs) -> Floats:
     for rows, baseforms, surfaces in pairs.by_shape(CELLS_PER_BATCH):
         i, j, k = np.ogrid[: len(baseforms) + 1, : len(surfaces) + 1, : len(rows)]
         contexts.append(_contexts(baseforms, surfaces, i, j, k, network.symbols))
-        written.append(np.pad(surfaces, ((0, 1), (0, 0)))[j + 0 * i, k])
+        written.append(np.broadcast_to(np.pad(surfaces, ((0, 1), (0, 0))), contexts[-1].shape))
         groups.append(rows)
     phones = np.concatenate(written, axis=None)
     actions = np.stack([np.zeros_like(phones), phones, network.symbols + phones])

@@ -56,7 +56,7 @@ def test_a_bad_table_is_named_with_its_line(write, content, message):
 @pytest.mark.parametrize(
     "saved",
     [
-        ";;; CMUdict 0.7\nAND  AH0 N D\nAND(1)  AE1 N D\nTWO  T UW1\n",
+        ";;; CMUdict 0.7\n!SIL  SIL\nAND  AH0 N D\nAND(1)  AE1 N D\nTWO  T UW1\n",
         "and AH0 N D\nand(2) AE1 N D # stressed\ntwo T UW1\ntwo(2) T UW0\n",
         "<unk>\tspn\nand\t0.99\t0.1\t1.3\t0.9\tə n d\nand\t0.4\t0.1\t1.0\t1.0\tæ n d\ntwo\t1\tt u\n",
         "and 1.0 ax n d\nand 0.5 ae n d\ntwo 1.0 t uw\n",

@@ -105,7 +105,9 @@ class Alignment:
 
 
 def _cleaned(tier: Tier | None) -> list[Interval]:
-    return [Interval(start, end, comparable(label)) for start, end, label in tier.labelled()] if tier else []
+    intervals = tier.labelled() if tier else []
+    changed = {label: comparable(label) for label in {i.label for i in intervals} if label != comparable(label)}
+    return [i._replace(label=changed[i.label]) if i.label in changed else i for i in intervals]
 
 
 def _ms(interval: Interval) -> float:

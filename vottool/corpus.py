@@ -62,10 +62,10 @@ def find(
     if audio_dir is None:
         grid_folders = {grid.parent for grid in grids}
         apart = [sound for sound in sounds if sound.parent not in grid_folders]
-        pairing = _Pairing(beside=sounds, apart=apart)
+        pairing = _Pairing(grids, beside=sounds, apart=apart)
     else:
         apart = [file for file in _walk(_absolute(audio_dir), skip, corpus.failures) if not _is_textgrid(file)]
-        pairing, sounds = _Pairing(beside=[], apart=apart), sounds if need == "audio" else []
+        pairing, sounds = _Pairing(grids, beside=[], apart=apart), sounds if need == "audio" else []
 
     def add(audio: Path, grid: Path) -> None:
         corpus.recordings.append(Recording(audio, grid, PurePosixPath(*grid.parts[len(root.parts) :])))
@@ -114,9 +114,11 @@ def refuse_as_output(path: Path, *inputs: Path) -> None:
 class _Pairing:
     """A TextGrid's recording lies beside it or, if its folder has none, in a folder `apart` from the TextGrids."""
 
-    def __init__(self, beside: list[Path], apart: list[Path]) -> None:
+    def __init__(self, grids: list[Path], beside: list[Path], apart: list[Path]) -> None:
         self.claimed: set[Path] = set()
         self._folders = {sound.parent for sound in beside}
+        self._grid_folders = {grid.parent.name for grid in grids}
+        self._sound_folders = {sound.parent.name for sound in apart}
         self._by_name: dict[tuple[Path | None, str], list[Path]] = defaultdict(list)
         for sound in beside:
             self._by_name[sound.parent, _key(sound.name)].append(sound)
@@ -130,15 +132,15 @@ class _Pairing:
             fits = [_fit(grid, sound) for sound in found]
             best = max(fits)
             found = [sound for sound, fit in zip(found, fits, strict=True) if fit == best]
-        if found and found[0].parent != grid.parent and self._other_speaker(grid, found[0]):
+        if found and self._belongs_to_another(grid, found[0]):
             return []
         self.claimed.update(found)
         return found
 
-    def _other_speaker(self, grid: Path, sound: Path) -> bool:
-        """Whether the sound's folder has a sibling named as the grid's folder: then only that one can hold its pair."""
-        twin = sound.parent.with_name(grid.parent.name) if sound.parent.name and grid.parent.name else sound.parent
-        return twin not in (sound.parent, grid.parent) and twin.is_dir()
+    def _belongs_to_another(self, grid: Path, sound: Path) -> bool:
+        """Whether the sound's folder is named as another folder of TextGrids, or the grid's as another of sounds."""
+        own, other = grid.parent.name, sound.parent.name
+        return own != other and (other in self._grid_folders or own in self._sound_folders)
 
 
 def _fit(grid: Path, sound: Path) -> tuple[int, bool, bool]:

@@ -21,12 +21,14 @@ _LEAD_MS, _TRAIL_MS, _LONGEST_ONSET_MS = 60, 40, 380
 
 def stretches(sound: Sound) -> list[tuple[range, range]]:
     """Each stretch of speech, and the window for a burst before its first vowel, in milliseconds."""
+    if sound.frames < _SHORTEST_STEPS * STEP_MS:
+        return []
     blocks = range(0, sound.frames, _BLOCK_MS)
     levels = np.concatenate([_levels(sound.read(first, first + _BLOCK_MS), sound) for first in blocks], axis=1)
-    if levels.shape[1] < _SHORTEST_STEPS:
-        return []
     sounding = levels[:, levels.max(axis=0) > -150]  # digital silence says nothing of the noise
-    noise = np.percentile(sounding, 10, axis=1) if sounding.size else np.zeros(3)
+    if not sounding.size:
+        return []
+    noise = np.percentile(sounding, 10, axis=1)
     if sounding.shape[1] < levels.shape[1] * 0.9:
         noise = np.minimum(noise, levels.max() - _BELOW_PEAK_DB)
     threshold = np.maximum(noise + _ABOVE_NOISE_DB, levels[_FORMANTS].max() - _BELOW_PEAK_DB - 10)

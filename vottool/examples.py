@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import random
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -19,13 +18,12 @@ from vottool.corpus import Recording
 from vottool.jobs import Outcome, Spread
 from vottool.marks import Marks
 from vottool.model import obstacle
+from vottool.pairing import SLACK, pair_with_marks
 from vottool.search import Limits
 from vottool.source import Source
 from vottool.status import Status
 from vottool.textgrid import Interval, TextGrid
 from vottool.tokens import Selection, Token
-
-_SLACK = 0.001  # seconds by which a burst marked on a window's edge may miss it
 
 
 class Example(NamedTuple):
@@ -48,11 +46,9 @@ def from_recording(
     """One recording's examples. The counts say how its labels were read, and which marks were of no use."""
     path, grid = recording.textgrid, textgrid.read(recording.textgrid)
     manual = tiers.by_prefix(tiers.required(grid, vot_tier, "--vot-tier", path), path)
-    counts = Counter(
-        (f"labels read as {marking.reading(interval.label, negative)}", f'"{interval.label.strip()}"')
-        for tier in manual.values()
-        for interval in tier.labelled()
-    )
+    counts: Counter[tuple[str, str]] = Counter()
+    for tier in manual.values():
+        counts.update(marking.count_readings(tier, negative))
     found = {prefix: marking.from_tier(tier, negative) for prefix, tier in manual.items()}
     pairs = _tokens_for(found, grid, recording, selection)
     counts["marks skipped", "in no token"] = sum(map(len, found.values())) - len(pairs)
@@ -84,24 +80,6 @@ def folds(speakers: Sequence[str], count: int, seed: int = 0) -> Array:
     return np.array([fold_of[speaker] for speaker in speakers])
 
 
-def pair_with_marks(found: Sequence[Token], marks: Sequence[Marks]) -> list[Marks | None]:
-    """For each token, the marks whose burst is in its window. Where several could pair, the closest do."""
-    marks = sorted(marks, key=lambda marked: marked.burst)
-    bursts, candidates = [marked.burst for marked in marks], []
-    for position, token in enumerate(found):
-        start, end = token.window
-        for index in range(bisect_left(bursts, start - _SLACK), bisect_left(bursts, end + _SLACK)):
-            outside = max(token.start - bursts[index], bursts[index] - token.end + 1e-6, 0)
-            candidates.append((outside, abs(bursts[index] - (token.start + token.end) / 2), position, index))
-    paired: list[Marks | None] = [None] * len(found)
-    taken = set()
-    for _, _, position, index in sorted(candidates):
-        if paired[position] is None and index not in taken:
-            paired[position] = marks[index]
-            taken.add(index)
-    return paired
-
-
 def _tokens_for(
     found: dict[str, list[Marks]], grid: TextGrid, recording: Recording, selection: Selection
 ) -> list[tuple[Token, Marks]]:
@@ -128,8 +106,8 @@ def _windows(found: list[Marks]) -> list[Interval]:
         rng = random.Random(f"{marks.start:.5f} {marks.end:.5f}")
         start, end = marks.start - rng.uniform(0.02, 0.12), marks.end + rng.uniform(0.005, 0.08)
         start = max(start, found[index - 1].end) if index else start
-        end = min(end, found[index + 1].start - 2 * _SLACK) if index + 1 < len(found) else end
-        windows.append(Interval(min(start, marks.burst), max(end, marks.burst + _SLACK), ""))
+        end = min(end, found[index + 1].start - 2 * SLACK) if index + 1 < len(found) else end
+        windows.append(Interval(min(start, marks.burst), max(end, marks.burst + SLACK), ""))
     return windows
 
 

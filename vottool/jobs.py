@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from vottool.corpus import Corpus, Recording
-from vottool.errors import VotError
+from vottool.errors import UsageError, VotError
 from vottool.parallel import ONE_PROCESS, Item, Result, Workers, batches
 
 Value = TypeVar("Value")
@@ -106,6 +106,8 @@ def _attempt_each(job: Job[Value], recordings: list[Recording]) -> list[Outcome[
 def _attempt(job: Job[Value], recording: Recording, spread: Spread) -> Outcome[Value]:
     try:
         return job(recording, spread)
+    except UsageError:
+        raise
     except VotError as error:
         return Outcome(failures=[str(error)])
     except OSError as error:

@@ -1,12 +1,14 @@
 """A token's landmarks, and how a tier holds them.
 
 `pos` runs from burst to voicing. `neg` runs from prevoicing to burst. `lag` runs from burst to voicing and says
-nothing of the sign; straight after a `neg` it completes that token.
+nothing of the sign; straight after a `neg` it completes that token, as does a `pos` left there by someone
+who added the prevoicing.
 """
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -62,6 +64,12 @@ def reading(label: str, negative: Collection[str] = ()) -> str:
     return "lag" if label == "lag" else "pos"
 
 
+def count_readings(tier: Tier, negative: Collection[str] = ()) -> dict[tuple[str, str], int]:
+    """Which labels are read as which, for a summary."""
+    counts = Counter(interval.label.strip() for interval in tier.labelled())
+    return {(f"labels read as {reading(label, negative)}", f'"{label}"'): count for label, count in counts.items()}
+
+
 def from_tier(tier: Tier, negative: Collection[str] = ()) -> list[Marks]:
     """The tokens that a tier marks, in order of time."""
     intervals = tier.labelled()
@@ -71,7 +79,7 @@ def from_tier(tier: Tier, negative: Collection[str] = ()) -> list[Marks]:
         kind = readings[label]
         if kind == "neg":
             found.append(Marks(start, end, None))
-        elif kind == "lag" and found and found[-1].voicing is None and abs(start - found[-1].burst) < _TOUCHING:
+        elif found and found[-1].voicing is None and abs(start - found[-1].burst) < _TOUCHING:
             found[-1] = found[-1]._replace(voicing=end)
         else:
             found.append(Marks(None, start, end, signed=kind == "pos"))

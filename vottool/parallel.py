@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from vottool.errors import UsageError, VotError
+from vottool.errors import UsageError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -58,11 +58,11 @@ class Workers:
         try:
             from distributed import Client
         except ImportError as error:
-            raise VotError("--scheduler needs Dask. Install it with: pip install 'vottool[cluster]'") from error
+            raise UsageError("--scheduler needs Dask. Install it with: pip install 'vottool[cluster]'") from error
         try:
             client = Client(self.scheduler, timeout=10)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
-            raise VotError(f"no Dask scheduler answers at {self.scheduler}. Check the address.") from error
+            raise UsageError(f"no Dask scheduler answers at {self.scheduler}. Check the address.") from error
         with client, joblib.parallel_config("dask", client=client):
             yield
 

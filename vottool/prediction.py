@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from vottool import corpus, detect, textgrid, tiers, tokens
+from vottool.alignment import Alignment
 from vottool.audio import Sound
 from vottool.corpus import Recording
 from vottool.errors import UsageError, VotError
 from vottool.jobs import Outcome, Progress, Spread, each_recording
+from vottool.marks import Marks
 from vottool.model import Measurement, Model
 from vottool.models import load_model
+from vottool.pairing import pair
 from vottool.parallel import Workers
 from vottool.source import Source
 from vottool.status import Status
@@ -60,28 +64,31 @@ class Predictor:
         return each_recording(self._recording, found, workers, progress)
 
     def _recording(self, recording: Recording, spread: Spread) -> Outcome[Row]:
-        grid, chosen, extra_tiers = self._detected(recording) if self.detect else self._selected(recording)
-        found = sorted((token for group in chosen.values() for token in group), key=lambda t: (t.start, t.prefix))
-        outcome: Outcome[Row] = Outcome(
-            counts=Counter(("labels taken as stops", token.phone) for token in found if token.aligned)
-        )
+        grid, chosen, written = self._detected(recording) if self.detect else self._selected(recording)
+        found = [token for group in chosen.values() for token in group]
+        outcome: Outcome[Row] = Outcome(counts=Counter(("labels taken as stops", t.phone) for t in found if t.aligned))
         try:
             with Sound(recording.audio, self.channel) as sound:
                 source = Source.of(sound, grid)
             outcome.notes += source.notes
-            measured = spread(functools.partial(self._measure, source), found)
-            written = [self._tier(grid, prefix, found, measured) for prefix in chosen]
-            target = recording.textgrid_under(self.out_dir)
-            write_back(grid, recording.textgrid, extra_tiers + written, target, overwrite=self.overwrite)
+            raw, measured = iter(spread(functools.partial(self._measure, source), found)), []
+            for prefix, group in chosen.items():
+                own = _settled(group, list(itertools.islice(raw, len(group))))
+                intervals = (interval for each in own if each.marks for interval in each.marks.intervals())
+                written.append(grid.new_tier(tiers.join(prefix, self.tier), intervals))
+                measured += own
+            write_back(
+                grid, recording.textgrid, written, recording.textgrid_under(self.out_dir), overwrite=self.overwrite
+            )
+        except UsageError:
+            raise
         except VotError as error:
             outcome.failures.append(str(error))
             status = Status.TIER_DIFFERS if isinstance(error, TierDiffers) else Status.FILE_FAILED
             measured = [Measurement(status)] * len(found)
-        name = recording.name
-        for token, measurement in zip(found, measured, strict=True):
-            outcome.values.append(
-                Row.of(name, token, measurement, tiers.join(token.prefix, self.tier), self.model.name)
-            )
+        file, names = recording.name, {prefix: tiers.join(prefix, self.tier) for prefix in chosen}
+        rows = (Row.of(file, t, m, names[t.prefix], self.model.name) for t, m in zip(found, measured, strict=True))
+        outcome.values = sorted(rows, key=lambda row: row.start)
         return outcome
 
     def _selected(self, recording: Recording) -> tuple[TextGrid, dict[str, list[Token]], list[Tier]]:
@@ -117,17 +124,23 @@ class Predictor:
             measured.append(measurement._replace(channel=channel))
         return measured
 
-    def _tier(self, grid: TextGrid, prefix: str, found: list[Token], measured: list[Measurement]) -> Tier:
-        """One speaker's tier. Of two tokens whose marks overlap, the less sure loses them, in `measured` too."""
-        own = [(m.marks, i) for i, m in enumerate(measured) if m.marks and found[i].prefix == prefix]
-        kept = []
-        for marks, index in sorted(own, key=lambda pair: pair[0].start):
-            kept.append((marks, index))
-            if len(kept) > 1 and marks.start < kept[-2][0].end:
-                first, second = (measured[i].confidence or 0 for _, i in kept[-2:])
-                _, loser = kept.pop(-2 if first < second else -1)
-                measured[loser] = Measurement(Status.OVERLAP, channel=measured[loser].channel)
-        return grid.new_tier(tiers.join(prefix, self.tier), (i for marks, _ in kept for i in marks.intervals()))
+
+def _settled(found: list[Token], measured: list[Measurement]) -> list[Measurement]:
+    """Make one speaker's measurements fit in a tier, and read back from it as they went in.
+
+    Of overlapping marks the surer stay. Marks in two tokens' windows go to the token that `export` would choose.
+    """
+    kept: list[tuple[Marks, Measurement]] = []
+    for marks, measurement in sorted(((m.marks, m) for m in measured if m.marks), key=lambda both: both[0].start):
+        kept.append((marks, measurement))
+        if len(kept) > 1 and marks.start < kept[-2][0].end:
+            kept.pop(-2 if (kept[-2][1].confidence or 0) < (measurement.confidence or 0) else -1)
+    by_marks = dict(kept)
+    owned = pair(found, list(by_marks), Alignment(None, None)).marks
+    return [
+        by_marks[marks] if marks else Measurement(Status.OVERLAP, channel=own.channel) if own.marks else own
+        for marks, own in zip(owned, measured, strict=True)
+    ]
 
 
 def predict(paths: corpus.Paths, predictor: Predictor | None = None, *, workers: Workers | None = None) -> Outcome[Row]:

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
-import csv
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import IO, NamedTuple
 
-from vottool import __version__, atomic
-from vottool.corpus import refuse_as_output
+from vottool import __version__, csvfile
 from vottool.model import Measurement
 from vottool.tokens import Token
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Row(NamedTuple):
@@ -55,17 +49,5 @@ class Row(NamedTuple):
 
 
 def write_table(rows: Iterable[Row], target: str | os.PathLike[str] | IO[str]) -> None:
-    """Write CSV. A file appears only when it is whole, as UTF-8 with the mark by which Excel knows that."""
-    with contextlib.ExitStack() as stack:
-        if isinstance(target, str | os.PathLike):
-            refuse_as_output(Path(target))
-            target = stack.enter_context(atomic.replacing(Path(target), encoding="utf-8-sig"))
-        writer = csv.writer(target, lineterminator="\n")
-        writer.writerow(Row._fields)
-        writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-
-
-def as_text(label: str) -> str:
-    """Keep a spreadsheet from running a label as a formula, and a file name that is not Unicode from failing."""
-    label = label if label.isascii() else label.encode(errors="backslashreplace").decode()
-    return f"'{label}" if len(label) > 1 and label.startswith(_FORMULA_STARTS) else label
+    """Write CSV to a file or a stream."""
+    csvfile.write(Row._fields, rows, target)

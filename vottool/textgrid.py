@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import codecs
 import functools
+import itertools
 import os
 import re
+import sys
 import tempfile
 import unicodedata
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,10 +22,13 @@ from parselmouth import praat
 from vottool import atomic
 from vottool.errors import VotError
 
-_STRING = r'"[^"]*(?:""[^"]*)*"'
-_VALUE = re.compile(rf"{_STRING}|\S+")
-_STRING_OR_COMMENT = re.compile(rf"({_STRING})|!.*")
-_PRINT_FILE = "form File\ntext path\nendform\nwriteInfo: readFile$(path$)"
+_INSIDE_QUOTES = r'[^"]*(?:""[^"]*)*'
+_STRING_OR_COMMENT = re.compile(rf'"({_INSIDE_QUOTES})"|!.*')
+
+# Praat's short format, as Praat itself writes it.
+_GRID = re.compile(r"\n\n(\S+)\n(\S+)\n(?:<exists>\n(\d+)|<absent>)\n")
+_TIER = re.compile(rf'"(\w+)"\n"({_INSIDE_QUOTES})"\n(\S+)\n(\S+)\n(\d+)\n')
+_ITEM = re.compile(rf'([^"\n]+)\n(?:([^"\n]+)\n)?"({_INSIDE_QUOTES})"\n')
 
 
 class Interval(NamedTuple):
@@ -87,17 +94,20 @@ def read(path: Path) -> TextGrid:
     """Read any format Praat reads. Refuse a file from which Praat would silently drop a label."""
     try:
         source = path.read_bytes()
-        grid = parselmouth.read(str(path.absolute()))
+        with warnings.catch_warnings(record=True) as doubts:
+            warnings.simplefilter("always", parselmouth.PraatWarning)
+            grid = parselmouth.read(str(path.absolute()))
+        if doubts := [doubt for doubt in doubts if doubt.category is parselmouth.PraatWarning]:
+            raise ValueError(doubts[0].message)
         if not isinstance(grid, parselmouth.TextGrid):
             raise VotError(f"{path} is not a TextGrid. Rename or remove it.")
-        binary = source.startswith(b"ooBinaryFile")
-        saved = _saved(grid, "SHORT_TEXT").decode().replace("\r\n", "\n")
-        if binary:
+        saved = _saved(grid, "SHORT_TEXT")
+        if source.startswith(b"ooBinaryFile"):
             whole = len(_saved(grid, "BINARY")) >= len(source)
         else:
-            original = praat.run(_PRINT_FILE, str(path.absolute()), capture_output=True)[1]
-            whole = _count_labels(original) <= _count_labels(saved)
-        start, end, tiers = _parse(saved)
+            whole = _count_labels(source) <= _count_labels(saved)
+        del grid
+        start, end, tiers = _parse(saved.decode().replace("\r\n", "\n"))
     except OSError as error:
         raise VotError(f"cannot read {path}: {error.strerror}. Check that it exists and may be read.") from error
     except (parselmouth.PraatError, ValueError) as error:
@@ -118,44 +128,48 @@ def write(grid: TextGrid, path: Path, *, expected: bytes | None = None) -> None:
 
 
 @functools.cache
-def _save_as_utf8() -> None:
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """A private folder in which Praat saves, as UTF-8."""
     praat.call("Text writing preferences", "UTF-8")
+    return tempfile.TemporaryDirectory(prefix="vottool-", ignore_cleanup_errors=True)
 
 
 def _saved(grid: parselmouth.TextGrid, file_format: str) -> bytes:
     """Praat's own copy of the grid: the one bulk export that keeps every time and label exactly."""
-    _save_as_utf8()
-    handle, name = tempfile.mkstemp()
-    os.close(handle)
+    copy = Path(_scratch().name, os.urandom(8).hex())
     try:
-        grid.save(name, parselmouth.Data.FileFormat.__members__[file_format])
-        return Path(name).read_bytes()
+        grid.save(str(copy), getattr(parselmouth.Data.FileFormat, file_format))
+        return copy.read_bytes()
     except parselmouth.PraatError as error:
-        raise VotError(f"cannot write in the temporary folder {Path(name).parent}. Free some space.") from error
+        raise VotError(f"cannot write in the temporary folder {copy.parent}. Free some space.") from error
     finally:
-        Path(name).unlink(missing_ok=True)
+        copy.unlink(missing_ok=True)
 
 
-def _count_labels(text: str) -> int:
-    return sum(bool(string[1:-1].strip()) for string in _STRING_OR_COMMENT.findall(text))
+def _count_labels(source: bytes) -> int:
+    """The quoted strings that are not empty, less the header's. Only the quotes need to be decoded rightly."""
+    text = source.decode("utf-16" if source.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)) else "latin-1")
+    strings = _STRING_OR_COMMENT.findall(text)
+    return len(strings) - strings.count("") - (1 if "chronological" in text[:40] else 2)
 
 
 def _parse(short_format: str) -> tuple[float, float, tuple[Tier, ...]]:
-    values = (match[0] for match in _VALUE.finditer(short_format, short_format.index("\n\n")))
+    def find(pattern: re.Pattern[str], position: int) -> re.Match[str]:
+        if found := pattern.search(short_format, position):
+            return found
+        raise ValueError("A time is undefined.")
 
-    def number() -> float:
-        return float(next(values))
-
-    def text() -> str:
-        return next(values)[1:-1].replace('""', '"')
-
-    def tier() -> Tier:
-        points, name, start, end = text() == "TextTier", text(), number(), number()
-        items = (Interval(time := number(), time if points else number(), text()) for _ in range(int(number())))
-        return Tier(name, start, end, tuple(items), points)
-
-    start, end, has_tiers = number(), number(), next(values) == "<exists>"
-    return start, end, tuple(tier() for _ in range(int(number()) if has_tiers else 0))
+    found = header = find(_GRID, 0)
+    tiers = []
+    for _ in range(int(header[3] or 0)):
+        found = find(_TIER, found.end())
+        kind, name, start, end, count = found.groups()
+        items, matches = [], _ITEM.finditer(short_format, found.end())
+        for found in itertools.islice(matches, int(count)):
+            first, last, label = found.groups()
+            items.append(Interval(float(first), float(last or first), sys.intern(label.replace('""', '"'))))
+        tiers.append(Tier(name.replace('""', '"'), float(start), float(end), tuple(items), kind == "TextTier"))
+    return float(header[1]), float(header[2]), tuple(tiers)
 
 
 def _long_format(grid: TextGrid) -> Iterator[str]:

@@ -15,7 +15,7 @@ from vottool.textgrid import Interval, TextGrid, Tier, comparable
 
 _PAD_BEFORE, _PAD_AFTER = 0.03, 0.03  # seconds by which an aligner may miss the burst
 _GENERIC_PREFIX = re.compile(
-    r"(utt(erance)?|speaker|spkr?|talker|ch(annel)?|participant|subject|interview(er|ee)|ivr|int|left|right)"
+    r"(utt(erance)?|speaker|spkr?|talker|ch(annel)?|participant|subject|interview(er|ee)|left|right)"
     r"[\s_-]*(0?\d|[a-z])?|[a-z]|\d",
     re.IGNORECASE,
 )

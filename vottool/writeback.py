@@ -18,10 +18,15 @@ class TierDiffers(VotError):
 def write_back(grid: TextGrid, origin: Path, tiers: list[Tier], target: Path, *, overwrite: bool) -> None:
     """Save `grid`, read from `origin`, with `tiers` as `target`. Do nothing if `target` already holds them."""
     expected = grid.source if target == origin else b""
+    stale: list[Tier] = []
     if target != origin and target.exists():
         copy = textgrid.read(target)  # it may have been worked on since an earlier run
-        renew = overwrite and origin.exists() and origin.stat().st_mtime > target.stat().st_mtime
-        grid, expected = _merged(copy, grid, renew), copy.source
+        if origin.exists() and origin.stat().st_mtime > target.stat().st_mtime:
+            ours = {textgrid.comparable(tier.name) for tier in tiers}
+            shared = [t for t in grid.tiers if copy.named(t.name) and textgrid.comparable(t.name) not in ours]
+            stale = [tier for tier in shared if tier not in copy.tiers]
+        lacking = tuple(tier for tier in grid.tiers if not copy.named(tier.name))
+        grid, expected = TextGrid(copy.start, copy.end, copy.tiers + lacking) if lacking else copy, copy.source
     for tier in tiers:
         existing = grid.named(tier.name)
         if len(existing) > 1:
@@ -35,19 +40,14 @@ def write_back(grid: TextGrid, origin: Path, tiers: list[Tier], target: Path, *,
                 "replace it with --overwrite, or write another with --tier."
             )
         grid = grid.with_tier(tier)
-    if not (expected and grid.source):  # a changed grid has no source
-        textgrid.write(grid, target, expected=expected)
-
-
-def _merged(copy: TextGrid, original: TextGrid, renew: bool) -> TextGrid:
-    """The copy, with the original's tiers that it lacks or, to `renew` it, all of them."""
-    merged = copy
-    for tier in original.tiers:
-        if not copy.named(tier.name):
-            merged = TextGrid(merged.start, merged.end, (*merged.tiers, tier))
-        elif renew and tier not in copy.tiers and len(original.named(tier.name)) == 1:
-            merged = TextGrid(original.start, original.end, merged.with_tier(tier).tiers)
-    return merged
+    if expected and grid.source:  # a changed grid has no source
+        return
+    if stale:
+        raise VotError(
+            f'the tier "{stale[0].name}" of {origin} is newer than that of its copy {target}, which may hold hand '
+            "work and is left as it is. Remove the copy to have it made anew."
+        )
+    textgrid.write(grid, target, expected=expected)
 
 
 def _same(old: Tier, new: Tier) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import vottool
 
-MOST_FOR_A_SPEAKER = 60  # so that the one large set does not drown the others
+MOST_FOR_A_SPEAKER = {"aberystwyth": 25}  # so that the one large set does not drown the others
 
 
 def main() -> None:
@@ -21,9 +21,10 @@ def main() -> None:
     by_speaker = defaultdict(list)
     for example in vottool.extract(options.data, selection=vottool.Selection(window_tier="window")).values:
         by_speaker[example.token.speaker].append(example)
-    rng = random.Random(0)
-    chosen = [e for group in by_speaker.values() for e in rng.sample(group, min(len(group), MOST_FOR_A_SPEAKER))]
-    trained = vottool.train(chosen, features="paper", settings=vottool.Settings(epochs=4))
+    rng, chosen = random.Random(0), []
+    for speaker, group in by_speaker.items():
+        chosen += rng.sample(group, min(len(group), MOST_FOR_A_SPEAKER.get(speaker.split("/")[0], 80)))
+    trained = vottool.train(chosen, features="paper", settings=vottool.Settings(c=5, epochs=6))
     vottool.save_model(trained.model, options.output)
     print(trained.model.provenance)
 

@@ -85,7 +85,7 @@ def test_features_tell_silence_noise_and_voice_apart():
     silence, noise, voice = (tracks[:, t : t + 30].mean(axis=1) for t in (burst - 100, burst + 20, voicing + 30))
     assert silence[TOTAL] < noise[TOTAL] < voice[TOTAL]
     assert noise[HIGH] - noise[LOW] > 0 > voice[HIGH] - voice[LOW]
-    assert (voice[[WIENER, PEAK]] > noise[[WIENER, PEAK]] + 1).all()
+    assert voice[WIENER] > noise[WIENER] + 1 and voice[PEAK] > 10 * noise[PEAK]
     assert voice[VOICED] > 0.9 and noise[VOICED] < 0.1
     assert noise[CROSSINGS] == pytest.approx(40, abs=5)
 

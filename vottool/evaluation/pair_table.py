@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import csv
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
-from vottool import atomic
+from vottool import csvfile
 from vottool.alignment import Context
-from vottool.corpus import refuse_as_output
 from vottool.evaluation.pairs import Pair
-from vottool.table import as_text
 
 Cell = str | float | None
 VALUES = ("manual_ms", "automatic_ms")
@@ -26,8 +22,4 @@ def row(pair: Pair) -> tuple[Cell, ...]:
 
 def write_pairs(pairs: Iterable[Pair], path: str | os.PathLike[str]) -> None:
     """Write CSV in the manner of `write_table`."""
-    refuse_as_output(Path(path))
-    with atomic.replacing(Path(path), encoding="utf-8-sig") as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(COLUMNS)
-        writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row(pair)] for pair in pairs)
+    csvfile.write(COLUMNS, map(row, pairs), path)

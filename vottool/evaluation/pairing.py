@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +12,9 @@ from vottool.alignment import Alignment
 from vottool.corpus import Recording
 from vottool.errors import VotError
 from vottool.evaluation.pairs import Pair, partners
-from vottool.examples import pair_with_marks
 from vottool.jobs import Outcome, Progress, Spread, each_recording
 from vottool.marks import Marks
+from vottool.pairing import pair_with_marks
 from vottool.parallel import Workers
 from vottool.textgrid import Interval, TextGrid, Tier
 from vottool.tokens import Selection, Token
@@ -103,10 +102,9 @@ def _from_recording(recording: Recording, spread: Spread, *, names: _Names, sele
     def read(tier: Tier | None, whose: str) -> list[Marks]:
         if tier is None:
             return []
-        for label, count in Counter(interval.label.strip() for interval in tier.labelled()).items():
-            kind = marks.reading(label, names.negative)
-            if whose == "manual" or label != kind:
-                outcome.counts[f"{whose} labels read as {kind}", f'"{label}"'] += count
+        for (heading, label), count in marks.count_readings(tier, names.negative).items():
+            if whose == "manual" or label not in ('"pos"', '"neg"', '"lag"'):
+                outcome.counts[f"{whose} {heading}", label] += count
         return marks.from_tier(tier, names.negative)
 
     for prefix in manual | automatic:

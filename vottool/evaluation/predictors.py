@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from vottool.csvfile import as_text
 from vottool.errors import VotError
 from vottool.evaluation import extras, pair_table
 from vottool.evaluation.pairs import Pair
 from vottool.evaluation.sheets import Sheet, file_key
-from vottool.table import as_text
 from vottool.textgrid import comparable
 
 Frame = Any  # a pandas DataFrame

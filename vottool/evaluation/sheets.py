@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from vottool import csvfile
 from vottool.corpus import is_data
 from vottool.errors import VotError
 from vottool.textgrid import comparable
 
-_MISSING = ("", "NA", "NaN", "N/A", "n/a", "#N/A")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 
 
@@ -29,15 +27,8 @@ class Sheet:
     @classmethod
     def read(cls, path: Path, *, required: Sequence[str] = (), known: Sequence[str] = ()) -> Sheet:
         """The names in `required` and `known` may be written in any case."""
-        try:
-            text = path.read_text(encoding="utf-8-sig")
-            delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-            reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-            rows = {line: list(map(comparable, row)) for line, row in enumerate(reader, 1) if "".join(row).strip()}
-        except OSError as error:
-            raise VotError(f"cannot read {path}: {error.strerror}. Check that it exists and may be read.") from error
-        except (UnicodeDecodeError, csv.Error) as error:
-            raise VotError(f'{path} is not CSV text in UTF-8 ({error}). Save it as "CSV UTF-8".') from error
+        with csvfile.reading(path) as (lines, delimiter):
+            rows = {line: list(map(comparable, row)) for line, row in lines}
         if len(rows) < 2:
             raise VotError(f"{path} has no rows below a header. Check the file.")
         header = [name.lower() if name.lower() in (*required, *known) else name for name in rows.pop(min(rows))]
@@ -58,16 +49,16 @@ class Sheet:
         cells = self.columns[name]
         found = [self._number(cell) for cell in cells]
         for line, cell, number in zip(self.lines, cells, found, strict=True):
-            if number is None and cell not in _MISSING:
+            if number is None and cell not in csvfile.MISSING:
                 raise VotError(f'{self.path}, line {line}: "{cell}" in the column "{name}" is not a number. Mend it.')
         return found
 
     def values(self, name: str) -> list[float | None] | list[str | None]:
         """Numbers if most cells are, so that a slip cannot turn a measure into categories; else text."""
-        filled = [cell for cell in self.columns[name] if cell not in _MISSING]
+        filled = [cell for cell in self.columns[name] if cell not in csvfile.MISSING]
         if 2 * sum(self._number(cell.split()[0].replace(",", ".")) is not None for cell in filled) > len(filled):
             return self.numbers(name)
-        return [None if cell in _MISSING else cell for cell in self.columns[name]]
+        return [None if cell in csvfile.MISSING else cell for cell in self.columns[name]]
 
     def _number(self, cell: str) -> float | None:
         cell = (cell.replace(",", ".") if self.decimal_comma else cell).replace("−", "-")

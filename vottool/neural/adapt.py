@@ -26,6 +26,7 @@ _STIFFNESSES = (None, 100.0, 15.0)  # of the pull toward the pretrained layer; N
 _FOLDS = 5
 _GROSS_MS = 15  # errors count up to this, so that a few wild marks do not decide
 _OFFSET_PRIOR_TOKENS = 5
+_LEAST_GAIN_MS = 0.05
 
 
 class Heard(NamedTuple):
@@ -93,7 +94,7 @@ def _choose(costs: Array) -> int:
     best = 0
     for index in range(1, len(costs)):
         gains = costs[best] - costs[index]
-        if gains.mean() > 0.5 * gains.std() / np.sqrt(len(gains)):
+        if gains.mean() > max(_LEAST_GAIN_MS, 0.5 * gains.std() / np.sqrt(len(gains))):
             best = index
     return best
 

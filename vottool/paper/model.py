@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from vottool.search import Answer, Limits, Pairs, near, posterior
 
 _MARGIN = 16  # frames that the example has before its window, and after its latest voicing
 _CLOSURE_MARGIN = 48
+_EARLY_BURST = 12
 _VOWEL = 20  # frames of voicing
 _LULL = 7.0  # in log power, below the loudest so far
 _CLOSURE = range(-34, -12)  # frames before the burst; the voicing detector looks ahead
@@ -31,6 +33,10 @@ class Segment(NamedTuple):
 
     @classmethod
     def of(cls, clip: Clip, limits: Limits) -> Segment:
+        if clip.expected is not None:  # the sound before an aligned stop offers onsets that this model would take
+            bursts = Pairs.within(clip, limits).bursts
+            first = min(max(bursts.start, clip.expected.start - _EARLY_BURST), bursts.stop - 1)
+            clip = replace(clip, window=range(first, clip.window.stop))
         clip = clip.narrowed(_CLOSURE_MARGIN, limits.max_vot + _MARGIN)
         tracks, pairs = frame_features(clip), Pairs.within(clip, limits)
         first = max(clip.recorded.start, clip.window.start - _MARGIN)

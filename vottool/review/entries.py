@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import csv
-import itertools
 import math
 import re
 import sys
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from vottool import csvfile
 from vottool.errors import VotError
-from vottool.table import as_text
 
 _ALWAYS_NEEDED = ("file", "start", "end")
-_MISSING = ("", "NA", "NaN", "nan", "#N/A")
 _MANGLED_MARK = re.compile(r"^(\ufeff|ï\.\.|ï»¿|X\.U\.FEFF\.|X\.\.\.)")  # what R makes of the byte-order mark
 
 
@@ -62,31 +59,21 @@ class Entry(NamedTuple):
 
 def read_entries(path: Path, needed: Collection[str] = ()) -> list[Entry]:
     """Columns may be added, dropped or moved, and be separated by commas, semicolons or tabs."""
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as stream:
-            found = list(_entries(stream, path, (*_ALWAYS_NEEDED, *needed)))
-    except OSError as error:
-        raise VotError(f"cannot read {path}: {error.strerror}. Give the table from predict or export.") from error
-    except (UnicodeError, csv.Error) as error:
-        raise VotError(f'{path} is not CSV in UTF-8. In Excel, save it as "CSV UTF-8".') from error
+    with csvfile.reading(path) as (rows, _):
+        found = list(_entries(rows, path, (*_ALWAYS_NEEDED, *needed)))
     if not found:
         raise VotError(f"{path} has no tokens. Check what made it.")
     return found
 
 
-def _entries(stream: IO[str], path: Path, needed: Collection[str]) -> Iterator[Entry]:
-    first = stream.readline()
-    delimiter = max(",;\t", key=first.count)
-    reader = csv.reader(itertools.chain([first], stream), delimiter=delimiter, skipinitialspace=True)
-    header = [_MANGLED_MARK.sub("", name).strip().lower() for name in next(reader, [])]
+def _entries(rows: Iterator[tuple[int, list[str]]], path: Path, needed: Collection[str]) -> Iterator[Entry]:
+    header = [_MANGLED_MARK.sub("", name).strip().lower() for name in next(rows, (0, []))[1]]
     if lacking := [name for name in needed if name not in header]:
         raise VotError(f"the first line of {path} names no column {', '.join(lacking)}. Give predict's table.")
     if twice := [name for name in Entry._fields if header.count(name) > 1]:
         raise VotError(f"{path} has two columns named {twice[0]}. Rename or remove one.")
     columns = [(header.index(name) if name in header else -1, _converter(name)) for name in Entry._fields]
-    for cells in reader:
-        if not "".join(cells).strip():
-            continue
+    for line, cells in rows:
         try:
             if len(cells) != len(header):
                 raise ValueError(f"it has {len(cells)} cells under {len(header)} headings")
@@ -95,7 +82,7 @@ def _entries(stream: IO[str], path: Path, needed: Collection[str]) -> Iterator[E
             if not entry.file or entry.start is None or entry.end is None:
                 raise ValueError("its file, start or end is empty")
         except ValueError as error:
-            raise VotError(f"cannot use line {reader.line_num} of {path}: {error}. Correct or remove it.") from error
+            raise VotError(f"cannot use line {line} of {path}: {error}. Correct or remove it.") from error
         yield entry
 
 
@@ -104,12 +91,12 @@ def _converter(column: str) -> Callable[[str], Any]:
 
 
 def _text(cell: str) -> str:
-    guarded = cell.startswith("'") and as_text(cell[1:]) == cell
+    guarded = cell.startswith("'") and csvfile.as_text(cell[1:]) == cell
     return sys.intern(cell[1:] if guarded else cell)
 
 
 def _number(cell: str) -> float | None:
-    if cell.strip() in _MISSING:
+    if cell.strip() in csvfile.MISSING:
         return None
     try:
         number = float(cell.replace(",", "."))  # no value of ours is written with a thousands separator

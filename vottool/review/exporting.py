@@ -12,11 +12,11 @@ from vottool.alignment import Alignment
 from vottool.corpus import Recording
 from vottool.errors import VotError
 from vottool.jobs import Outcome, Progress, Spread, each_recording
-from vottool.marks import Marks, reading
+from vottool.marks import Marks, from_tier, reading
 from vottool.model import Measurement
+from vottool.pairing import aligned_stop, pair
 from vottool.parallel import Workers
 from vottool.prediction import SPEECH_TIER, Predictor
-from vottool.review.pairing import aligned_stop, corrected_marks, pair
 from vottool.status import Status
 from vottool.table import Row
 from vottool.textgrid import Interval, TextGrid, Tier
@@ -92,7 +92,7 @@ class Exporter:
     ) -> list[tuple[Token, Marks | None]]:
         """Every token with its marks, and a further token for the marks that belong to none."""
         alignment = aligned.get(prefix) or Alignment(None, None)
-        pairing = pair(found, corrected_marks(tier, self.negative), alignment)
+        pairing = pair(found, from_tier(tier, self.negative), alignment)
         added, left_out = [], []
         for marks in pairing.stray:
             span = aligned_stop(marks, alignment) or Interval(marks.start, marks.end, "")

@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from vottool import corpus
 from vottool.corpus import Recording
+from vottool.csvfile import as_text
 from vottool.errors import UsageError, VotError
 from vottool.review import sampling
-from vottool.table import as_text
 from vottool.textgrid import comparable
 
 _CURE = "Give the folder of the TextGrids, and that of the recordings if they lie apart."

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from vottool.alignment import Alignment
-from vottool.examples import pair_with_marks
-from vottool.marks import Marks, from_tier
-from vottool.textgrid import Interval, Tier
+from vottool.marks import Marks
+from vottool.textgrid import Interval
 from vottool.tokens import Token
 
 REACH = 0.1  # seconds by which a corrected burst may leave its token's window
-_TOUCHING = 0.001
+SLACK = 0.001  # seconds by which a burst marked on a window's edge may miss it
 
 
 class Pairing(NamedTuple):
@@ -22,16 +22,22 @@ class Pairing(NamedTuple):
     stray: list[Marks]  # of no token
 
 
-def corrected_marks(tier: Tier, negative: Collection[str]) -> list[Marks]:
-    """The tier's tokens. Whoever adds prevoicing may leave `pos` after it as it was: the two are one token."""
-    found: list[Marks] = []
-    for marks in from_tier(tier, negative):
-        unfinished = found and found[-1].voicing is None
-        if unfinished and marks.prevoicing is None and abs(marks.burst - found[-1].burst) < _TOUCHING:
-            found[-1] = found[-1]._replace(voicing=marks.voicing)
-        else:
-            found.append(marks)
-    return found
+def pair_with_marks(found: Sequence[Token], marks: Sequence[Marks]) -> list[Marks | None]:
+    """For each token, the marks whose burst is in its window. Where several could pair, the closest do."""
+    marks = sorted(marks, key=lambda marked: marked.burst)
+    bursts, candidates = [marked.burst for marked in marks], []
+    for position, token in enumerate(found):
+        start, end = token.window
+        for index in range(bisect_left(bursts, start - SLACK), bisect_left(bursts, end + SLACK)):
+            outside = max(token.start - bursts[index], bursts[index] - token.end + 1e-6, 0)
+            candidates.append((outside, abs(bursts[index] - (token.start + token.end) / 2), position, index))
+    paired: list[Marks | None] = [None] * len(found)
+    taken = set()
+    for _, _, position, index in sorted(candidates):
+        if paired[position] is None and index not in taken:
+            paired[position] = marks[index]
+            taken.add(index)
+    return paired
 
 
 def pair(found: Sequence[Token], marks: Sequence[Marks], alignment: Alignment) -> Pairing:

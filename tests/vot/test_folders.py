@@ -1,0 +1,74 @@
+"""Folders as users have them."""
+
+import pytest
+import synthetic
+
+
+def files(result):
+    return sorted({row["file"] for row in result.rows})
+
+
+def test_awkward_names(tmp_path, run):
+    names = ["a b/声 音.wav", "one/x.wav", "two/x.wav", "v1.2.take.wav"]
+    for name in [*names, "LOUD.wav"]:
+        synthetic.recording(tmp_path / name, [60])
+    (tmp_path / "LOUD.wav").rename(tmp_path / "LOUD.WAV")
+    (tmp_path / "LOUD.TextGrid").rename(tmp_path / "loud.textgrid")
+    for junk in ("._v1.2.take.wav", "._v1.2.take.TextGrid", "notes.txt"):
+        (tmp_path / junk).write_bytes(b"\0\5\26\7")
+    for _ in range(2):  # the second run must not take the first one's output for input
+        assert files(run("predict", tmp_path, "--out-dir", tmp_path / "out")) == ["LOUD.WAV", *names]
+    written = sorted(path.relative_to(tmp_path / "out").as_posix() for path in (tmp_path / "out").rglob("*.*"))
+    assert written == ["a b/声 音.TextGrid", "loud.textgrid", "one/x.TextGrid", "two/x.TextGrid", "v1.2.take.TextGrid"]
+
+
+def test_unpaired_files_are_named_and_never_paired_across_speakers(tmp_path, run):
+    for name in ("ana/a", "ana/b", "ben/a", "ben/b"):
+        synthetic.recording(tmp_path / f"{name}.wav", [60])
+    (tmp_path / "ana/b.wav").unlink()
+    (tmp_path / "ben/b.TextGrid").unlink()
+    result = run("predict", tmp_path, code=1)
+    assert files(result) == ["ana/a.wav", "ben/a.wav"]
+    assert "b.TextGrid has no recording" in result.stderr and "b.wav has no TextGrid" in result.stderr
+
+
+@pytest.fixture
+def apart(tmp_path):
+    for speaker, vot in (("ana", 30), ("ben", 90)):
+        synthetic.recording(tmp_path / "audio" / speaker / "a.wav", [vot])
+        (tmp_path / "grids" / speaker).mkdir(parents=True)
+        (tmp_path / "audio" / speaker / "a.TextGrid").rename(tmp_path / "grids" / speaker / "a.TextGrid")
+    return tmp_path / "grids", tmp_path / "audio"
+
+
+@pytest.mark.parametrize("option", [["--audio-dir"], []])
+def test_recordings_in_another_folder(apart, run, option):
+    rows = run("predict", apart[0], *option, apart[1]).rows
+    assert [float(row["vot_ms"]) for row in rows] == pytest.approx([30, 90], abs=4)
+
+
+@pytest.mark.parametrize("lost", ["ben/a.wav", "ben"])
+def test_another_speakers_recording_is_no_substitute(apart, run, lost):
+    (apart[1] / "ben/a.wav").unlink()
+    if lost == "ben":
+        (apart[1] / "ben").rmdir()
+    assert files(run("predict", apart[0], "--audio-dir", apart[1], code=1)) == ["ana/a.wav"]
+
+
+@pytest.mark.parametrize("given", [["a.wav"], ["a.TextGrid"], ["a.wav", "a.TextGrid"]])
+def test_single_files(tmp_path, run, given):
+    synthetic.recording(tmp_path / "a.wav", [60])
+    synthetic.recording(tmp_path / "b.wav", [60])
+    assert [row["file"] for row in run("predict", *(tmp_path / name for name in given)).rows] == ["a.wav"]
+
+
+def test_two_recordings_of_one_name_are_ambiguous_until_one_is_named(tmp_path, run):
+    synthetic.recording(tmp_path / "a.wav", [60])
+    synthetic.write_audio(tmp_path / "a.flac", synthetic.speech([60])[0])
+    assert "could belong to" in run("predict", tmp_path, code=1).stderr
+    assert files(run("predict", tmp_path / "a.flac")) == ["a.flac"]
+
+
+def test_missing_and_empty_paths(tmp_path, run):
+    assert "does not exist" in run("predict", tmp_path / "nowhere", code=2).stderr
+    assert "found no recordings" in run("predict", tmp_path, code=1).stderr

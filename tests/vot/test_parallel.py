@@ -1,0 +1,69 @@
+import os
+import shutil
+import signal
+import threading
+import time
+
+import numpy as np
+import pytest
+import synthetic
+
+import vottool
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """One long recording, whose tokens are shared out, and many short ones."""
+    folder = tmp_path_factory.mktemp("corpus")
+    synthetic.recording(folder / "long.wav", np.random.default_rng(0).integers(10, 100, 200))
+    synthetic.recording(folder / "short000.wav", [30, -80])
+    for number in range(1, 90):
+        for suffix in (".wav", ".TextGrid"):
+            shutil.copy(folder / f"short000{suffix}", folder / f"short{number:03}{suffix}")
+    return folder
+
+
+def output(run, corpus, folder, *options):
+    run("predict", corpus, "--out-dir", folder, "--csv", folder / "vot.csv", *options)
+    return {path.name: path.read_bytes() for path in folder.glob("[!.]*")}
+
+
+def test_output_is_identical_for_any_jobs(corpus, tmp_path, run):
+    alone = output(run, corpus, tmp_path / "one", "--jobs", 1)
+    assert len(alone) == 92 and output(run, corpus, tmp_path / "two", "--jobs", 2) == alone
+
+
+def process_id(_):
+    return os.getpid()
+
+
+def test_short_work_starts_no_workers_unless_asked():
+    assert set(vottool.Workers().map(process_id, range(20))) == {os.getpid()}
+    assert os.getpid() not in set(vottool.Workers(2).map(process_id, range(20)))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_a_dask_cluster_gives_the_same_though_a_worker_dies(corpus, tmp_path, run):
+    distributed = pytest.importorskip("distributed")
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**settings) as cluster:
+        victim, killed = cluster.workers[0].pid, threading.Event()
+
+        def kill_once_files_appear():
+            for _ in range(6000):
+                if list((tmp_path / "cluster").glob("short*")):
+                    os.kill(victim, signal.SIGKILL)
+                    return killed.set()
+                time.sleep(0.01)
+            return None
+
+        threading.Thread(target=kill_once_files_appear, daemon=True).start()
+        on_cluster = output(run, corpus, tmp_path / "cluster", "--scheduler", cluster.scheduler_address)
+    assert killed.is_set()
+    assert on_cluster == output(run, corpus, tmp_path / "local", "--jobs", 1)
+
+
+def test_a_wrong_scheduler_address_stops_the_run(corpus, tmp_path, run):
+    pytest.importorskip("distributed")
+    result = run("predict", corpus, "--out-dir", tmp_path, "--scheduler", "nonsense://", code=2)
+    assert result.stderr.count("no Dask scheduler") == 1

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import functools
+
 import numpy as np
 
-from vottool.clip import Array
+from vottool.clip import Array, fourier_basis, power
 
-_FRAME_SECONDS = 0.016
-_BAND_EDGES_HZ = np.array([90, 400, 800, 1400, 2200, 3800])
+_FRAME_SECONDS = 0.012
+_BINS = np.arange(150, 3800, 100)
+_FIRST_BINS = np.searchsorted(_BINS, [0, 400, 800, 1400, 2200])  # of five bands
 _AUDIBLE = 30  # loudest frame over quietest, in power: 15 dB
 _SPEECH_VARIES_DB = 3.8
 
@@ -18,7 +21,7 @@ def speech_channel(samples: Array, rate: int) -> int:
     An electroglottograph can be the loudest channel in every band. But it hears no mouth, so its spectrum keeps
     one shape whatever is said: it is passed over for a channel whose spectrum changes as speech does.
     """
-    bands = band_energies(samples, rate)
+    bands = _band_energies(samples, rate)
     if bands.shape[1] < 3:
         return int(np.nan_to_num(samples).std(axis=0).argmax())
     background = np.sort(bands, axis=1)[:, bands.shape[1] // 10, None]
@@ -30,14 +33,17 @@ def speech_channel(samples: Array, rate: int) -> int:
     return int(np.argmax(loudness >= 0.999 * loudness.max()))  # the first of equals
 
 
-def band_energies(samples: Array, rate: int) -> Array:
+def _band_energies(samples: Array, rate: int) -> Array:
     """(channels, frames, bands) energies of (samples, channels)."""
-    width = 2 ** round(np.log2(_FRAME_SECONDS * rate))
-    frames = samples[: len(samples) // width * width].T.reshape(samples.shape[1], -1, width)
-    edges = np.minimum(np.ceil(_BAND_EDGES_HZ * width / rate).astype(int), width // 2)
-    spectrum = np.fft.rfft(frames * np.hanning(width).astype(np.float32))[..., : edges[-1] + 1]
-    energies: Array = np.nan_to_num(np.add.reduceat(np.abs(spectrum) ** 2, edges[:-1], axis=2)) + 1e-20
-    return energies
+    basis = _basis(rate)
+    frames = samples[: len(samples) // len(basis) * len(basis)].T.reshape(-1, len(basis))
+    energies: Array = np.fmax(np.add.reduceat(power(frames, basis), _FIRST_BINS), 1e-20)  # fmax drops NaN
+    return energies.T.reshape(samples.shape[1], -1, len(_FIRST_BINS))
+
+
+@functools.cache
+def _basis(rate: int) -> Array:
+    return fourier_basis(np.hanning(round(_FRAME_SECONDS * rate)), _BINS, rate)
 
 
 def _variety(bands: Array) -> Array:

@@ -14,7 +14,7 @@ _BINS = np.arange(100, 7001, 100)
 _BANDS = np.array([_BINS <= 400, (_BINS >= 600) & (_BINS <= 3000), _BINS > 3000], np.float32)
 _LOW, _FORMANTS, _HISS = range(3)
 _ABOVE_NOISE_DB, _BELOW_PEAK_DB = 10, 38
-_PAUSE_STEPS, _SHORTEST_STEPS = 25, 7  # a closure is shorter than a pause, and a click shorter than a word
+_PAUSE_STEPS, _SHORTEST_STEPS = 25, 5  # a closure is shorter than a pause, and a click shorter than a word
 _VOWEL_DB = 18  # the first vowel comes within this of the stretch's loudest
 _LEAD_MS, _TRAIL_MS, _LONGEST_ONSET_MS = 60, 40, 380
 

@@ -16,6 +16,7 @@ from vottool.neural import network
 from vottool.search import Answer, Limits, Pairs, near, peak, posterior
 
 _SHORTEST_PREVOICING = 5
+_RIVAL_MS = 100  # how far before the window a better burst is looked for
 _STRAY_MS = 15.0  # a burst this far outside an aligner's interval loses one unit of score, and more further out
 _PREVOICED = slice(CLOSURE_VOICING.index("lead"), None)
 
@@ -62,7 +63,14 @@ def decode(outputs: Array, clip: Clip, limits: Limits, *, signed: bool = True) -
     else:
         spread, index = joint.sum(axis=1), lag_index
         prevoicing, right_sign = None, 1 - voiced if signed else 1.0
-    is_stop = 1 / (1 + math.exp(-max(log_odds, -50)))
-    evidence = (*(right_sign * float(spread[near(index, radius)].sum()) for radius in (4, 10)), is_stop)
     voicing = min(burst + pairs.lags.start + lag_index, pairs.end - 1)
+    is_stop = _share_in_window(burst_track, clip, voicing) / (1 + math.exp(-max(log_odds, -50)))
+    evidence = (*(right_sign * float(spread[near(index, radius)].sum()) for radius in (4, 10)), is_stop)
     return Answer(burst, voicing, prevoicing, closure, evidence, is_stop)
+
+
+def _share_in_window(burst_track: Array, clip: Clip, voicing: float) -> float:
+    """The probability that this voicing's burst is in the window. A window beside a stop holds only its flank."""
+    first = max(clip.recorded.start, clip.window.start - _RIVAL_MS)
+    bursts, _ = posterior(burst_track[first : math.ceil(voicing)])
+    return float(bursts[max(0, clip.window.start - first) : clip.window.stop - first].sum())

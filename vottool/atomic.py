@@ -39,7 +39,8 @@ def replacing(path: Path, *, encoding: str | None = None, expected: bytes | None
         draft.replace(target)
     except OSError as error:
         raise VotError(
-            f"cannot write {path}: {error.strerror or error}. Free some space, allow writing, or write elsewhere."
+            f"cannot write {path}: {error.strerror or error}. "
+            "Free some space, allow writing, close it in other programs, or write elsewhere."
         ) from error
     finally:
         if draft != target:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from vottool.errors import UsageError
+from vottool.errors import UsageError, VotError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,11 +36,23 @@ class Workers:
             done, spent = done + 1, spent + time.perf_counter() - started
             yield result
         if done < len(items):
-            import joblib
+            yield from self._in_workers(function, items[done:], spent / max(done, 1))
 
+    def _in_workers(
+        self, function: Callable[[Item], Result], items: Sequence[Item], seconds_each: float
+    ) -> Iterator[Result]:
+        from concurrent.futures import BrokenExecutor
+
+        import joblib
+
+        busy_for_a_second = min(joblib.cpu_count(), int(len(items) * seconds_each))
+        jobs = self.jobs or (-1 if self.scheduler else busy_for_a_second)
+        try:
             with self._backend():
-                parallel = joblib.Parallel(self.jobs or -1, return_as="generator", batch_size=1, max_nbytes=None)
-                yield from parallel(joblib.delayed(_on_one_thread)(function, item) for item in items[done:])
+                parallel = joblib.Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
+                yield from parallel(joblib.delayed(_on_one_thread)(function, item) for item in items)
+        except BrokenExecutor as error:
+            raise VotError("a worker process was killed, perhaps for memory. Run again with fewer --jobs.") from error
 
     def _share(self, left: int, seconds_each: float) -> bool:
         if self.scheduler is not None:

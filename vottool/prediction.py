@@ -102,6 +102,8 @@ class Predictor:
         with Sound(recording.audio, self.channel) as sound:
             grid = textgrid.read(recording.textgrid) if recording.textgrid.exists() else TextGrid(0, sound.duration)
             offset, stretches = Source.of(sound, grid).offset, detect.stretches(sound)
+        if any(i.label != SPEECH_TIER for tier in grid.named(SPEECH_TIER) for i in tier.labelled()):
+            raise VotError(f'{recording.textgrid} has a tier "{SPEECH_TIER}" of your own. Rename it to use --detect.')
         speaker = tokens.speaker(recording, "", self.selection)
 
         def seconds(frames: range) -> tuple[float, float]:

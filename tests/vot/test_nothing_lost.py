@@ -72,6 +72,12 @@ def test_outputs_cannot_replace_inputs(grid, run):
     assert grid.read_bytes() == before
 
 
+def test_detect_never_replaces_a_users_speech_tier(grid, run):
+    before = edit(grid, '"words"', '"speech"')
+    assert "of your own" in run("predict", grid, "--detect", "--overwrite", code=1).stderr
+    assert grid.read_bytes() == before
+
+
 def test_a_grid_saved_while_we_measure_is_left(grid, run, monkeypatch):
     measure, saved = prediction.Predictor._measure, []
 

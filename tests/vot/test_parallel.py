@@ -33,13 +33,17 @@ def test_output_is_identical_for_any_jobs(corpus, tmp_path, run):
     assert len(alone) == 92 and output(run, corpus, tmp_path / "two", "--jobs", 2) == alone
 
 
-def process_id(_):
-    return os.getpid()
-
-
 def test_short_work_starts_no_workers_unless_asked():
+    def process_id(_):
+        return os.getpid()
+
     assert set(vottool.Workers().map(process_id, range(20))) == {os.getpid()}
     assert os.getpid() not in set(vottool.Workers(2).map(process_id, range(20)))
+
+
+def test_a_killed_worker_gets_a_message():
+    with pytest.raises(vottool.VotError, match="fewer --jobs"):
+        list(vottool.Workers(2).map(os._exit, [1, 1]))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -12,11 +13,15 @@ from typing import IO, Any
 from vottool.errors import VotError
 
 
+def digest(contents: bytes) -> bytes:
+    return hashlib.sha256(contents).digest()
+
+
 @contextlib.contextmanager
 def replacing(path: Path, *, encoding: str | None = None, expected: bytes | None = None) -> Iterator[IO[Any]]:
     """Yield a stream, binary unless `encoding` is given, that becomes `path` when the block ends well.
 
-    Links and permissions survive. With `expected`, the file must still hold those bytes (none, if it is absent).
+    Links and permissions survive. With `expected`, the file must still have that digest (empty, if it is absent).
     """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".vottool-{os.urandom(6).hex()}.tmp")
@@ -34,7 +39,7 @@ def replacing(path: Path, *, encoding: str | None = None, expected: bytes | None
             if target.exists():
                 os.fsync(stream.fileno())  # a power cut must not trade the user's file for an empty one
                 shutil.copymode(target, draft)
-        if expected is not None and expected != (target.read_bytes() if target.exists() else b""):
+        if expected is not None and expected != (digest(target.read_bytes()) if target.exists() else b""):
             raise VotError(f"{path} was changed while it was being measured, so it is left as it is. Run again.")
         draft.replace(target)
     except OSError as error:

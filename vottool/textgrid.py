@@ -56,7 +56,7 @@ class TextGrid:
     start: float
     end: float
     tiers: tuple[Tier, ...] = ()
-    source: bytes = field(default=b"", compare=False, repr=False)  # the file as read; empty once changed
+    digest: bytes = field(default=b"", compare=False, repr=False)  # of the file as read; empty once changed
 
     def named(self, name: str) -> list[Tier]:
         return [tier for tier in self.tiers if comparable(tier.name) == comparable(name)]
@@ -106,7 +106,8 @@ def read(path: Path) -> TextGrid:
             whole = len(_saved(grid, "BINARY")) >= len(source)
         else:
             whole = _count_labels(source) <= _count_labels(saved)
-        del grid
+        digest = atomic.digest(source)
+        del grid, source  # each is large for a long recording
         start, end, tiers = _parse(saved.decode().replace("\r\n", "\n"))
     except OSError as error:
         raise VotError(f"cannot read {path}: {error.strerror}. Check that it exists and may be read.") from error
@@ -118,11 +119,11 @@ def read(path: Path) -> TextGrid:
             f"{path} holds labels that Praat drops on reading: an interval of no length, two points at one time, "
             "or more intervals than its size line says. Mend it in a text editor; saving from Praat would lose them."
         )
-    return TextGrid(start, end, tiers, source)
+    return TextGrid(start, end, tiers, digest)
 
 
 def write(grid: TextGrid, path: Path, *, expected: bytes | None = None) -> None:
-    """Save in Praat's long format, as UTF-8. With `expected`, only over a file that still holds those bytes."""
+    """Save in Praat's long format, as UTF-8. With `expected`, only over a file that still has that digest."""
     with atomic.replacing(path, encoding="utf-8", expected=expected) as stream:
         stream.writelines(_long_format(grid))
 

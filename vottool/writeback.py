@@ -17,7 +17,7 @@ class TierDiffers(VotError):
 
 def write_back(grid: TextGrid, origin: Path, tiers: list[Tier], target: Path, *, overwrite: bool) -> None:
     """Save `grid`, read from `origin`, with `tiers` as `target`. Do nothing if `target` already holds them."""
-    expected = grid.source if target == origin else b""
+    expected = grid.digest if target == origin else b""
     stale: list[Tier] = []
     if target != origin and target.exists():
         copy = textgrid.read(target)  # it may have been worked on since an earlier run
@@ -26,7 +26,7 @@ def write_back(grid: TextGrid, origin: Path, tiers: list[Tier], target: Path, *,
             shared = [t for t in grid.tiers if copy.named(t.name) and textgrid.comparable(t.name) not in ours]
             stale = [tier for tier in shared if tier not in copy.tiers]
         lacking = tuple(tier for tier in grid.tiers if not copy.named(tier.name))
-        grid, expected = TextGrid(copy.start, copy.end, copy.tiers + lacking) if lacking else copy, copy.source
+        grid, expected = TextGrid(copy.start, copy.end, copy.tiers + lacking) if lacking else copy, copy.digest
     for tier in tiers:
         existing = grid.named(tier.name)
         if len(existing) > 1:
@@ -40,7 +40,7 @@ def write_back(grid: TextGrid, origin: Path, tiers: list[Tier], target: Path, *,
                 "replace it with --overwrite, or write another with --tier."
             )
         grid = grid.with_tier(tier)
-    if expected and grid.source:  # a changed grid has no source
+    if expected and grid.digest:  # a changed grid has no digest
         return
     if stale:
         raise VotError(

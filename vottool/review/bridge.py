@@ -91,7 +91,7 @@ def save(job: Path, *, path: str) -> str:
     now = textgrid.read(Path(path))
     if now not in (before, after):
         raise VotError(f"{path} was changed while you were editing it, so it is left as it is.")
-    textgrid.write(after, Path(path), expected=now.source)
+    textgrid.write(after, Path(path), expected=now.digest)
     return ""
 
 

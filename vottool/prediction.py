@@ -67,6 +67,8 @@ class Predictor:
         grid, chosen, written = self._detected(recording) if self.detect else self._selected(recording)
         found = [token for group in chosen.values() for token in group]
         outcome: Outcome[Row] = Outcome(counts=Counter(("labels taken as stops", t.phone) for t in found if t.aligned))
+        if self.detect and not found:
+            outcome.notes.append(f"found no speech in {recording.audio}, so it has no row. Listen to it.")
         try:
             with Sound(recording.audio, self.channel) as sound:
                 source = Source.of(sound, grid)

@@ -1,6 +1,7 @@
 """What the default model measures, and what it refuses to."""
 
 import csv
+import itertools
 
 import numpy as np
 import pytest
@@ -137,7 +138,25 @@ def test_detect_measures_the_stop_that_begins_each_word(tmp_path, run):
 @pytest.mark.parametrize("samples", [np.zeros(RATE), np.random.default_rng(0).normal(0, 0.01, RATE), np.ones(5)])
 def test_detect_finds_nothing_without_speech(tmp_path, run, samples):
     synthetic.write_audio(tmp_path / "a.wav", samples)
-    assert run("predict", tmp_path, "--detect").rows == []
+    result = run("predict", tmp_path, "--detect")
+    assert result.rows == [] and "found no speech" in result.stderr
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("model", ["default", "paper"])
+def test_any_window_on_any_scrap_of_audio_gets_a_status(tmp_path, run, model):
+    rng, samples = np.random.default_rng(0), synthetic.speech([-60, 30])[0]
+    for number in range(60):
+        scrap = samples[rng.integers(4000, 9000) :][: int(np.exp(rng.uniform(2, 9.5)))]
+        scrap = np.column_stack([scrap, 0 * scrap]) if number % 3 == 0 else scrap
+        synthetic.write_audio(tmp_path / f"{number}.wav", scrap, rate=rng.choice([8000, 16_000, 44_100]))
+        edges = [0, *np.sort(rng.uniform(0, 1.1 * len(scrap) / RATE, 3))]
+        phones = [(a, b, "p") for a, b in itertools.pairwise(edges)]
+        synthetic.write_grid(tmp_path / f"{number}.TextGrid", 1.1 * len(scrap) / RATE, {"phones": phones})
+    for options in ((), ("--window-tier", "phones", "--tier", "second"), ("--detect", "--tier", "third")):
+        rows = run("predict", tmp_path, "--model", model, *options).rows
+        assert len(rows) == 180 or "--detect" in options
+        assert all(2 <= float(row["lag_ms"]) <= 250 and float(row["burst"]) >= 0 for row in rows if row["lag_ms"])
 
 
 def test_the_api_gives_the_commands_table(tmp_path, run):

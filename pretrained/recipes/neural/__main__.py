@@ -20,7 +20,7 @@ from .labelling import labelled
 from .learn import Network
 
 HELD_OUT = {"28", "41", "1144", "emu-msajc", "kmhmu-F1"}
-ROUNDS = (2500, 3000, 15000)
+ROUNDS = (2000, 2500, 13000)
 _UNCALIBRATED = np.array([0.0, 1.0, 0.0, 0.0])
 
 

@@ -19,8 +19,16 @@ from .speech import ANY_CLOSURE, CARRIED, LEAD, NONE, TAIL, UNVOICED, Span, Stop
 
 Labels = list[tuple[float, float, str]]
 
-# This lab marks the first breathy cycle after aspiration, where most wait for the vowel. Short lags hardly differ.
-VOICING_OFFSETS_MS = {"aberystwyth": 2.0}
+# Labs place the voicing mark differently. These are the median milliseconds by which each one's short and long lags
+# exceed those of a network that learned from aberystwyth alone (see `conventions`). We learn the mean of the labs.
+CONVENTIONS = {
+    "aberystwyth": (0.0, 0.0),
+    "deepvot": (6.6, 8.0),
+    "emu-msajc": (0.2, 0.9),
+    "mcgill": (-0.4, 2.1),
+    "zhang-zhang_tutorial": (0.1, 8.2),
+}
+SHORT_LAG_MS, LONG_LAG_MS = 15, 55
 
 
 def load(folder: Path) -> list[Utterance]:
@@ -61,7 +69,9 @@ def _stop(row: dict[str, str], source: str, tiers: dict[str, Labels]) -> Stop:
         return Stop((max(prevoicing + 15, voicing - 35), voicing - 2), (voicing, voicing), (LEAD,), prevoicing)
     if voicing is None:
         return Stop((burst, burst), (burst + 2, burst + 25), (LEAD, CARRIED), prevoicing)
-    voicing += VOICING_OFFSETS_MS.get(source, 0) * min(1, (voicing - burst) / 50)
+    if own := CONVENTIONS.get(source, CONVENTIONS.get(row["speaker"])):
+        to_common = np.mean(list(CONVENTIONS.values()), axis=0) - own
+        voicing += float(np.interp(voicing - burst, [0, SHORT_LAG_MS, LONG_LAG_MS], [0, *to_common]))
     closure = ANY_CLOSURE if row["scored_as"] == "lag" else UNVOICED
     if "detail" in tiers and row["scored_as"] == "lag":
         closure, prevoicing = _closure_in_detail(burst, tiers)

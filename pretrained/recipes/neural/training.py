@@ -11,12 +11,25 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch.utils.data import DataLoader, Dataset
+
+from vottool.clip import Array
 
 from .examples import Supply
 from .learn import Network, losses
 
 BATCH, FRAMES = 32, (352, 448, 544)
 _RATE, _CHECKPOINT_STEPS = 2.5e-3, 1000
+
+
+class _Batches(Dataset):
+    """Made in a second process. Each step has its own seed, so a resumed run sees the same examples."""
+
+    def __init__(self, supply: Supply, seed: int) -> None:
+        self.supply, self.seed = supply, seed
+
+    def __getitem__(self, step: int) -> dict[str, Array]:
+        return self.supply.batch(np.random.default_rng([self.seed, step]), BATCH, FRAMES[step % len(FRAMES)])
 
 
 def fit(network: Network, supply: Supply, steps: int, checkpoint: Path, report: Callable[[Network], str]) -> Network:
@@ -29,9 +42,9 @@ def fit(network: Network, supply: Supply, steps: int, checkpoint: Path, report: 
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     totals, started = Counter(), time.process_time()
-    for step in range(done + 1, steps + 1):
-        arrays = supply.batch(np.random.default_rng([steps, step]), BATCH, FRAMES[step % len(FRAMES)])
-        batch = {name: torch.from_numpy(array) for name, array in arrays.items()}
+    left = range(done + 1, steps + 1)
+    batches = DataLoader(_Batches(supply, steps), batch_size=None, sampler=left, num_workers=1, prefetch_factor=16)
+    for step, batch in zip(left, batches, strict=True):
         optimiser.param_groups[0]["lr"] = _RATE * min(step / 150, 0.51 + 0.49 * math.cos(math.pi * step / steps))
         terms = losses(network(batch["features"], batch["background"]), batch)
         optimiser.zero_grad()

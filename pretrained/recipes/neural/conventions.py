@@ -1,0 +1,42 @@
+"""Measures `recorded.CONVENTIONS`: `python -m pretrained.recipes.neural.conventions DATA/vot/train`."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from vottool.neural.model import NeuralModel
+
+from . import checks, examples, recorded, training
+from .learn import Network
+
+REFERENCE, STEPS = "aberystwyth", 1400
+
+
+def main() -> None:
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    recorded.CONVENTIONS.clear()
+    examples.SHARES = {REFERENCE: 1.0}
+    speech = recorded.load(Path(sys.argv[1]))
+    supply = examples.Supply([utterance for utterance in speech if utterance.source == REFERENCE])
+    with tempfile.TemporaryDirectory() as folder:
+        network = training.fit(Network(), supply, STEPS, Path(folder, "checkpoint"), lambda _: "")
+    model, excesses = NeuralModel(network.export(), np.zeros(4)), defaultdict(list)
+    for utterance in speech:
+        lab = utterance.speaker if utterance.source == "assorted" else utterance.source
+        for stop in (stop for stop in utterance.stops if stop.marked):
+            window = (max(0, stop.burst[0] - 40), stop.voicing[0] + 20)
+            found = checks.answer(model, checks.clip_at(utterance.samples, window))
+            excesses[lab, "long" if stop.lag > 35 else "short"].append(stop.lag - found.voicing + found.burst)
+    for (lab, length), values in sorted(excesses.items()):
+        print(f"{lab}, {len(values)} {length} lags: {np.median(values):+.1f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -15,7 +15,7 @@ from vottool.marks import CLOSURE_VOICING, Marks
 from vottool.search import Answer, Limits, Pairs
 from vottool.status import Status
 
-PRESUMED_STOP, LIKELY_STOP = 0.1, 0.3  # the least probability of a stop at which it is measured
+PRESUMED_STOP, LIKELY_STOP = 0.01, 0.3  # the least probability of a stop at which it is measured
 
 
 class Measurement(NamedTuple):

@@ -161,7 +161,8 @@ class OurCases:
             f"`report` on a table of {stops:,}, showing the doubtful tokens",
             shown,
             lambda _: [VOTTOOL, "report", measured / TABLE, audio(), *page, *ONE_JOB],
-            lambda folder: (folder / "report.html").read_text(encoding="utf-8").count("<audio"),
+            # Some tokens without marks follow those asked for.
+            lambda folder: min(shown, (folder / "report.html").read_text(encoding="utf-8").count("<audio")),
             reads="recording",
         )
         yield Case(

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+
 import numpy as np
 
 from vottool.audio import Sound
-from vottool.clip import Array, Clip, fourier_basis, power, windows
+from vottool.clip import RATE, Array, Clip, fourier_basis, power, windows
 from vottool.marks import Marks
 
 STEP_MS = 10
@@ -42,7 +44,7 @@ def stretches(sound: Sound) -> list[tuple[range, range]]:
 
 def begins_speech(clip: Clip, marks: Marks) -> bool:
     """Whether no vowel or fricative comes just before the stop."""
-    levels = _band_levels(clip.normalised(), 16_000)
+    levels = _band_levels(clip.normalised(), RATE)
     first, voicing = (round(clip.frame(time) / STEP_MS) for time in (marks.start, marks.end))
     before = levels[_FORMANTS:, max(0, first - 15) : max(0, first - 1)].max(axis=0)
     background = np.percentile(levels[_FORMANTS:, clip.recorded.start // STEP_MS :].max(axis=0), 10)
@@ -74,8 +76,12 @@ def _band_levels(samples: Array, rate: int) -> Array:
     width, steps = 2 * STEP_MS * rate // 1000, len(samples) * 1000 // rate // STEP_MS
     frames = windows(samples - samples[:1], width, hop=1, copy=False)[np.arange(steps) * STEP_MS * rate // 1000]
     frames -= frames.mean(axis=1, keepdims=True)
-    audible = rate / 2 > _BINS
-    levels: Array = 10 * np.log10(
-        _BANDS[:, audible] @ power(frames, fourier_basis(np.hanning(width), _BINS[audible], rate)) + 1e-20
-    )
+    bands, basis = _filters(width, rate)
+    levels: Array = 10 * np.log10(bands @ power(frames, basis) + 1e-20)
     return levels
+
+
+@functools.cache
+def _filters(width: int, rate: int) -> tuple[Array, Array]:
+    audible = rate / 2 > _BINS
+    return _BANDS[:, audible], fourier_basis(np.hanning(width), _BINS[audible], rate)

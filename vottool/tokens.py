@@ -63,9 +63,11 @@ class Token(NamedTuple):
         return self.onset or (self.start, self.end)
 
 
-def select(grid: TextGrid, recording: Recording, selection: Selection) -> dict[str, list[Token]]:
-    """The tokens of each tier prefix, in order of time."""
-    path, aligned = recording.textgrid, alignments(grid, recording, selection)
+def select(
+    grid: TextGrid, recording: Recording, selection: Selection, aligned: dict[str, Alignment] | None = None
+) -> dict[str, list[Token]]:
+    """The tokens of each tier prefix, in order of time. Pass the grid's `alignments` if you have them already."""
+    path, aligned = recording.textgrid, aligned or alignments(grid, recording, selection)
     if selection.window_tier is not None:
         windows = tiers.by_prefix(tiers.required(grid, selection.window_tier, "--window-tier", path), path)
         return {

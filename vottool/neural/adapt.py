@@ -17,7 +17,7 @@ from vottool.clip import Array, Clip
 from vottool.examples import Example, folds
 from vottool.jobs import Progress
 from vottool.neural import network
-from vottool.neural.model import NeuralModel
+from vottool.neural.model import USUAL_AFTER, USUAL_BEFORE, NeuralModel
 from vottool.neural.output_layer import OutputLayer
 from vottool.search import Answer
 
@@ -42,8 +42,8 @@ class Heard(NamedTuple):
     @classmethod
     def of(cls, example: Example, model: NeuralModel) -> Heard:
         clip, marks = example.clip, example.marks
-        before = max(0, clip.window.start - clip.frame(marks.start)) + 128
-        after = max(0, clip.frame(marks.end) - clip.window.stop) + 96
+        before = max(0, clip.window.start - clip.frame(marks.start)) + USUAL_BEFORE
+        after = max(0, clip.frame(marks.end) - clip.window.stop) + USUAL_AFTER
         clip = clip.narrowed(round(before), round(after))
         prevoicing, voicing = (None if time is None else clip.frame(time) for time in (marks.prevoicing, marks.voicing))
         return cls(clip, model.hidden(clip), prevoicing, clip.frame(marks.burst), voicing, marks.signed)

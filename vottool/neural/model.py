@@ -10,7 +10,7 @@ from vottool.neural.features import frame_features
 from vottool.search import Answer
 
 # Most tokens need only these margins round the window, in frames, at half the cost of the whole clip.
-_BEFORE, _AFTER = 128, 96
+USUAL_BEFORE, USUAL_AFTER = 128, 96
 _CLEARANCE = 48  # a landmark this near a cut edge may really lie beyond it
 
 
@@ -35,7 +35,7 @@ class NeuralModel(Model):
         return found._replace(prevoicing=prevoicing, burst=burst, voicing=voicing)
 
     def search(self, clip: Clip, *, signed: bool = True) -> tuple[Answer, Clip]:
-        part = clip.narrowed(_BEFORE, _AFTER)
+        part = clip.narrowed(USUAL_BEFORE, USUAL_AFTER)
         answer = self.answer(self.hidden(part), part, signed=signed)
         clear = answer.voicing < part.frames - _CLEARANCE
         clear &= answer.prevoicing is None or answer.prevoicing > _CLEARANCE

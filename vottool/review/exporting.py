@@ -45,7 +45,7 @@ class Exporter:
     def _recording(self, recording: Recording, spread: Spread) -> Outcome[Row]:
         path, grid = recording.textgrid, textgrid.read(recording.textgrid)
         aligned = tokens.alignments(grid, recording, self.selection)
-        chosen = self._tokens(grid, recording)
+        chosen = self._tokens(grid, recording, aligned)
         marked = tiers.by_prefix(tiers.matching(grid, self.tier), path)
         if (named := tiers.split(self.tier)[0]) and named in chosen:  # one speaker's tier was asked for
             chosen = {named: chosen[named]}
@@ -71,7 +71,7 @@ class Exporter:
         outcome.values.sort(key=lambda row: row.start)
         return outcome
 
-    def _tokens(self, grid: TextGrid, recording: Recording) -> dict[str, list[Token]]:
+    def _tokens(self, grid: TextGrid, recording: Recording, aligned: dict[str, Alignment]) -> dict[str, list[Token]]:
         speech = grid.named(SPEECH_TIER)
         no_other = not (self.selection.window_tier or self.selection.phone_tier or tiers.usual(grid, tiers.PHONE_TIERS))
         if speech and (self.detect or no_other):
@@ -79,7 +79,7 @@ class Exporter:
             return {"": [Token(start, end, "", speaker) for start, end, _ in speech[0].labelled()]}
         if self.detect:
             raise VotError(f'{recording.textgrid} has no tier "{SPEECH_TIER}". Run predict --detect, or drop --detect.')
-        return tokens.select(grid, recording, self.selection)
+        return tokens.select(grid, recording, self.selection, aligned)
 
     def _pairs(
         self,

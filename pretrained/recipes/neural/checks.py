@@ -9,7 +9,7 @@ import numpy as np
 from vottool.clip import HOP, Array, Clip
 from vottool.model import PRESUMED_STOP
 from vottool.neural.model import NeuralModel
-from vottool.search import Answer
+from vottool.search import Answer, Limits
 
 from .edits import Take
 from .examples import Supply
@@ -24,7 +24,9 @@ class Case(NamedTuple):
 
 def clip_at(samples: Array, window: Span) -> Clip:
     frames = range(round(window[0]), round(window[1]))
-    return Clip.cut(lambda first, last: samples[first * HOP : last * HOP], len(samples) // HOP, frames, 368, 272)
+    return Clip.cut(
+        lambda first, last: samples[first * HOP : last * HOP], len(samples) // HOP, frames, *Limits().margins
+    )
 
 
 def answer(model: NeuralModel, clip: Clip) -> Answer:

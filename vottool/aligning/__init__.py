@@ -1,0 +1,1 @@
+"""From a recording and its words to tiers of words and phones."""

@@ -22,10 +22,10 @@ import soundfile
 import soxr
 
 import vottool
-from vottool import textgrid
-from vottool.clip import Array
-from vottool.phones import Sound, classify
-from vottool.table import Row
+from vottool.audio.clip import Array
+from vottool.files import textgrid
+from vottool.measuring.table import Row
+from vottool.tokens.phones import Sound, classify
 
 WINDOWS = vottool.Selection(window_tier="window")
 OTHER_SOUNDS = {

@@ -16,7 +16,7 @@ import soundfile
 from speed_cases import TABLE, Case, Command, table_rows
 from speed_inputs import RATE, SECONDS_A_STOP, Inputs, Word, joined_tiers, recording, write_grid
 
-from vottool.textgrid import Interval
+from vottool.files.textgrid import Interval
 
 EXTRA_SECONDS = 0.1
 CLIP_MARGIN_SECONDS = 0.02

@@ -13,8 +13,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from vottool import textgrid
-from vottool.textgrid import Interval, TextGrid
+from vottool.files import textgrid
+from vottool.files.textgrid import Interval, TextGrid
 
 RATE = 16_000
 TIERS = ("words", "phones", "window", "vot")

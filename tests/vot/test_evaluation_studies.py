@@ -9,10 +9,10 @@ from synthetic import recording
 import vottool
 from vottool.evaluation import plots, studies
 from vottool.evaluation.pairs import Pair
-from vottool.marks import Marks
-from vottool.model import Measurement
-from vottool.status import Status
-from vottool.tokens import Token
+from vottool.models.base import Measurement
+from vottool.tokens.marks import Marks
+from vottool.tokens.selection import Token
+from vottool.tokens.status import Status
 
 PAPER = ("--features", "paper", "--epochs", 2, "--window-tier", "window", "--jobs", 1)
 

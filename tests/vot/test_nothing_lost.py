@@ -12,7 +12,8 @@ import pytest
 import synthetic
 
 import vottool
-from vottool import prediction, textgrid
+from vottool.files import textgrid
+from vottool.measuring import prediction
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and permissions")
 COMMAND = [sys.executable, "-m", "vottool"]

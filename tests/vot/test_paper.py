@@ -3,12 +3,12 @@ import pytest
 import synthetic
 
 import vottool
-from vottool.clip import Clip
-from vottool.paper import features
-from vottool.paper.features import CROSSINGS, HIGH, LOW, PEAK, TOTAL, VOICED, WIENER
-from vottool.paper.maps import FeatureMaps
-from vottool.paper.training import Labelled, Settings, update
-from vottool.search import Pairs
+from vottool.audio.clip import Clip
+from vottool.learning.paper_training import Labelled, Settings, update
+from vottool.models.paper import features
+from vottool.models.paper.features import CROSSINGS, HIGH, LOW, PEAK, TOTAL, VOICED, WIENER
+from vottool.models.paper.maps import FeatureMaps
+from vottool.models.search import Pairs
 
 
 def table_one(x, b, v):

@@ -10,7 +10,7 @@ import pytest
 from synthetic import recording, tiers_for, write_grid
 
 import vottool
-from vottool import textgrid
+from vottool.files import textgrid
 from vottool.review import bridge
 from vottool.review.plugin import preferences_folders
 

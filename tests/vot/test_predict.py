@@ -9,10 +9,11 @@ import synthetic
 from synthetic import RATE
 
 import vottool
-from vottool import marks, textgrid
-from vottool.neural import network
-from vottool.neural.decode import pair_tracks
-from vottool.search import Pairs
+from vottool.files import textgrid
+from vottool.models.neural import network
+from vottool.models.neural.decode import pair_tracks
+from vottool.models.search import Pairs
+from vottool.tokens import marks
 
 
 def test_three_landmarks_reach_the_table_and_the_tier(tmp_path, run):

@@ -5,7 +5,7 @@ import csv
 import pytest
 
 import vottool
-from vottool import textgrid
+from vottool.files import textgrid
 
 
 def test_aligner_output_needs_no_options(shared, tmp_path, run):

@@ -11,9 +11,9 @@ import soundfile
 from synthetic import RATE, recording, speech, tiers_for, write_audio
 
 import vottool
-from vottool import textgrid
+from vottool.files import textgrid
+from vottool.files.textgrid import Interval, TextGrid
 from vottool.review.entries import read_entries
-from vottool.textgrid import Interval, TextGrid
 
 MARKUP = "</bdi><img src=x onerror=\"document.title='run'\"><script>document.title='run'</script> $title &amp; tʰ"
 

@@ -4,8 +4,8 @@ import pytest
 from synthetic import recording, tiers_for, write_grid
 
 import vottool
-from vottool import textgrid
-from vottool.textgrid import Interval
+from vottool.files import textgrid
+from vottool.files.textgrid import Interval
 
 
 @pytest.fixture

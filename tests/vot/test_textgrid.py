@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from parselmouth.praat import call
 
-from vottool import textgrid
 from vottool.errors import VotError
-from vottool.textgrid import Interval, TextGrid
+from vottool.files import textgrid
+from vottool.files.textgrid import Interval, TextGrid
 
 GRIDS = sorted((Path(__file__).parents[1] / "formats" / "textgrid").glob("*.TextGrid"))
 DAMAGED = {"zero_length", "count_too_small", "truncated"}

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 import synthetic
 
-from vottool import marks, textgrid
-from vottool.phones import Sound, classify
-from vottool.textgrid import Interval, Tier
+from vottool.files import textgrid
+from vottool.files.textgrid import Interval, Tier
+from vottool.tokens import marks
+from vottool.tokens.phones import Manner, classify
 
 
 def stops_among(labels, others):
-    return [label for label in labels.split() if classify([label, *others.split()])[label] is Sound.STOP]
+    return [label for label in labels.split() if classify([label, *others.split()])[label] is Manner.STOP]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 import synthetic
 
 import vottool
-from vottool import textgrid
+from vottool.files import textgrid
 
 
 def marked_corpus(folder, change=lambda stop: stop, vots=lambda rng: rng.integers(15, 100, 10)):

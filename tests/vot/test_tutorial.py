@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from synthetic import recording
 
-from vottool import textgrid
-from vottool.textgrid import Interval
+from vottool.files import textgrid
+from vottool.files.textgrid import Interval
 
 DOCS = Path(__file__).parents[2] / "docs"
 CORRECTED = Path("s01/list1.TextGrid")

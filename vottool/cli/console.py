@@ -16,7 +16,7 @@ import click
 from vottool.errors import UsageError, VotError
 
 if TYPE_CHECKING:
-    from vottool.jobs import Outcome, Value
+    from vottool.running.jobs import Outcome, Value
 
 _BAR_STEPS, _MOST_LISTED = 1000, 30
 

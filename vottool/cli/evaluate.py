@@ -50,8 +50,8 @@ paired_input = options.together(
 
 
 def pairs_from(paths: tuple[Path, ...], lag: bool, console: Console, **reading: Any) -> list[Pair]:
-    from vottool.evaluation.pairing import pair_marks
     from vottool.evaluation.pairs import as_lags
+    from vottool.evaluation.tier_pairs import pair_marks
 
     if reading["vot_tier"].casefold() == reading["tier"].casefold():
         console.warn("--vot-tier and --tier are the same, so a tier is compared with itself.")
@@ -100,8 +100,8 @@ class Report:
 
     @classmethod
     def taken_from(cls, values: dict[str, Any]) -> Report:
-        from vottool.corpus import refuse_as_output
         from vottool.evaluation.agreement import score_by
+        from vottool.files.corpus import refuse_as_output
 
         report = cls(**{field.name: values.pop(field.name) for field in fields(cls)})
         for grouping in report.by:
@@ -118,8 +118,8 @@ class Report:
     def make(self, pairs: list[Pair], console: Console, *, rater_tiers: bool = False) -> None:
         from vottool.evaluation import text
         from vottool.evaluation.agreement import score, score_by
-        from vottool.evaluation.pairing import UNPAIRED_AUTOMATIC, UNPAIRED_RATER
         from vottool.evaluation.raters import add_raters, score_raters
+        from vottool.evaluation.tier_pairs import UNPAIRED_AUTOMATIC, UNPAIRED_RATER
 
         if self.raters:
             pairs = list(console.values([add_raters(pairs, self.raters)]))

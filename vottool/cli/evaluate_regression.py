@@ -36,7 +36,7 @@ def regress(
     from vottool.evaluation import extras, text
     from vottool.evaluation.predictors import pair_frame
     from vottool.evaluation.regression import compare_regressions
-    from vottool.tokens import Selection
+    from vottool.tokens.selection import Selection
 
     extras.require("regress", "statsmodels")
     if not any(path.suffix.lower() in (".csv", ".tsv") for path in paths):

@@ -14,7 +14,7 @@ from vottool.errors import UsageError
 
 if TYPE_CHECKING:
     from vottool.evaluation.studies import Experiment
-    from vottool.examples import Example
+    from vottool.learning.examples import Example
 
 _SETTINGS = ("c", "epsilon", "epochs", "seed")
 
@@ -29,7 +29,7 @@ def _study(command: options.Command) -> click.Command:
 def _experiment(values: dict[str, Any]) -> Experiment:
     """Takes its own options out of `values`, and leaves those for reading examples."""
     from vottool.evaluation.studies import Experiment
-    from vottool.paper.training import Settings
+    from vottool.learning.paper_training import Settings
 
     settings = Settings(**{name: values.pop(name) for name in _SETTINGS})
     own = {name: values.pop(name) for name in ("features", "tune", "folds", "lag")}

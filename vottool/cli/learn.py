@@ -12,8 +12,8 @@ from vottool.cli.console import Console, counted, listed
 from vottool.errors import VotError
 
 if TYPE_CHECKING:
-    from vottool.examples import Example
-    from vottool.training import Trained
+    from vottool.learning.examples import Example
+    from vottool.learning.training import Trained
 
 # The options that `examples_from` takes.
 labelled_input = options.together(
@@ -30,7 +30,7 @@ labelled_input = options.together(
 
 
 def examples_from(paths: tuple[Path, ...], console: Console, **reading: Any) -> list[Example]:
-    from vottool.extraction import extract
+    from vottool.learning.extraction import extract
 
     with console.progress("Reading") as progress:
         found = list(console.values([extract(paths, progress=progress, **reading)]))
@@ -45,7 +45,7 @@ def examples_from(paths: tuple[Path, ...], console: Console, **reading: Any) -> 
 @labelled_input
 def extract(output: Path, console: Console, **reading: Any) -> None:
     """Store marked tokens in one file that `train` takes in place of PATH."""
-    from vottool.extraction import save_examples
+    from vottool.learning.extraction import save_examples
 
     found = examples_from(console=console, **reading)
     save_examples(found, output)
@@ -77,10 +77,10 @@ def train(
 
     A PATH is a folder, a recording, a TextGrid or a file from `extract`.
     """
-    from vottool.corpus import refuse_as_output
-    from vottool.models import save_model
-    from vottool.paper.training import Settings
-    from vottool.training import train as learn
+    from vottool.files.corpus import refuse_as_output
+    from vottool.learning.paper_training import Settings
+    from vottool.learning.training import train as learn
+    from vottool.models.store import save_model
 
     refuse_as_output(output, *reading["paths"])
     settings = Settings(c=c, epsilon=epsilon, epochs=epochs, seed=seed)

@@ -15,8 +15,8 @@ from vottool.cli import options
 from vottool.cli.console import Console, counted, listed
 
 if TYPE_CHECKING:
-    from vottool.parallel import Workers
-    from vottool.table import Row
+    from vottool.measuring.table import Row
+    from vottool.running.parallel import Workers
 
 
 @click.command()
@@ -40,9 +40,9 @@ def predict(
 
     A PATH is a folder, a recording or a TextGrid.
     """
-    from vottool.models import load_model
-    from vottool.prediction import Predictor
-    from vottool.table import write_table
+    from vottool.measuring.prediction import Predictor
+    from vottool.measuring.table import write_table
+    from vottool.models.store import load_model
 
     predictor = Predictor(model=load_model(model), signed=sign == "both", **rest)
     tally = Tally()

@@ -63,7 +63,7 @@ seed = click.option("--seed", type=click.IntRange(0), default=0, metavar="N", he
 
 selection = _group(
     "selection",
-    "vottool.tokens.Selection",
+    "vottool.tokens.selection.Selection",
     window_tier=click.option("--window-tier", metavar="NAME", help="Take each labelled interval of this tier."),
     phone_tier=click.option("--phone-tier", metavar="NAME", help="Find stops in this tier. [default: the aligner's]"),
     word_tier=click.option("--word-tier", metavar="NAME", help="Find words in this tier. [default: the aligner's]"),
@@ -77,7 +77,7 @@ selection = _group(
 )
 workers = _group(
     "workers",
-    "vottool.parallel.Workers",
+    "vottool.running.parallel.Workers",
     jobs=click.option(
         "--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes. [default: all cores, on a long run]"
     ),
@@ -85,7 +85,7 @@ workers = _group(
 )
 limits = _group(
     "limits",
-    "vottool.search.Limits",
+    "vottool.models.search.Limits",
     min_vot=click.option("--min-vot", default=2, metavar="MS", help="Shortest time from burst to voicing."),
     max_vot=click.option("--max-vot", default=250, metavar="MS", help="Longest time from burst to voicing."),
 )

@@ -15,7 +15,7 @@ from vottool.cli.measure import Tally
 from vottool.errors import VotError
 
 if TYPE_CHECKING:
-    from vottool.parallel import Workers
+    from vottool.running.parallel import Workers
 
 
 @click.command()
@@ -56,8 +56,8 @@ def export(paths: tuple[Path, ...], csv: Path | None, workers: Workers, console:
 
     Choose the tokens as you did for `predict`. Nothing is measured, and no TextGrid is changed.
     """
-    from vottool.review.exporting import Exporter
-    from vottool.table import write_table
+    from vottool.measuring.exporting import Exporter
+    from vottool.measuring.table import write_table
 
     tally = Tally()
     with console.progress("Reading") as progress:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 from vottool.errors import UsageError
 from vottool.evaluation import estimates
 from vottool.evaluation.estimates import Estimate

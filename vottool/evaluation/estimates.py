@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 
 Z_95 = 1.959963984540054
 

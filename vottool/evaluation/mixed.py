@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 from vottool.errors import VotError
 
 

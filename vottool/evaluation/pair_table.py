@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from vottool import csvfile
-from vottool.alignment import Context
 from vottool.evaluation.pairs import Pair
+from vottool.files import csvfile
+from vottool.tokens.alignment import Context
 
 Cell = str | float | None
 VALUES = ("manual_ms", "automatic_ms")

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from vottool.marks import Marks
-from vottool.tokens import Token
+from vottool.tokens.marks import Marks
+from vottool.tokens.selection import Token
 
 # Marks of opposite sign at best touch, and a misplaced mark is an error to count. The next stop lies further off.
 LONGEST_GAP_SECONDS = 0.05

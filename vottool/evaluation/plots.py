@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from vottool import atomic
 from vottool.errors import UsageError
 from vottool.evaluation import extras, raters
 from vottool.evaluation.agreement import Agreement, Values
 from vottool.evaluation.pairs import Pair
 from vottool.evaluation.studies import CURVE_TOLERANCES_MS, Curve
+from vottool.files import atomic
 
 _FORMATS = (".png", ".pdf", ".svg")
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "axes.spines.top": False, "axes.spines.right": False}

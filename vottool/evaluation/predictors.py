@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from vottool.csvfile import as_text
 from vottool.errors import VotError
 from vottool.evaluation import extras, pair_table
 from vottool.evaluation.pairs import Pair
-from vottool.evaluation.sheets import Sheet, file_key
-from vottool.textgrid import comparable
+from vottool.files.csvfile import as_text
+from vottool.files.sheets import Sheet, file_key
+from vottool.files.textgrid import comparable
 
 Frame = Any  # a pandas DataFrame
 KEYS = ("file", "speaker", "word", "phone")

@@ -11,11 +11,11 @@ from statistics import median
 
 from vottool.errors import VotError
 from vottool.evaluation.agreement import Agreement, Values
-from vottool.evaluation.pairing import UNPAIRED_RATER
 from vottool.evaluation.pairs import Pair, partners
-from vottool.evaluation.sheets import Sheet, file_key
-from vottool.jobs import Outcome
-from vottool.marks import Marks
+from vottool.evaluation.tier_pairs import UNPAIRED_RATER
+from vottool.files.sheets import Sheet, file_key
+from vottool.running.jobs import Outcome
+from vottool.tokens.marks import Marks
 
 _TIMES = ("prevoicing", "burst", "voicing")
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 from vottool.errors import UsageError, VotError
 from vottool.evaluation import estimates, extras, mixed
 from vottool.evaluation.agreement import Agreement, Values

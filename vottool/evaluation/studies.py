@@ -12,14 +12,14 @@ import numpy as np
 from vottool.errors import UsageError, VotError
 from vottool.evaluation.agreement import Values
 from vottool.evaluation.pairs import Pair, as_lags
-from vottool.examples import Example, folds
-from vottool.jobs import Progress
-from vottool.model import Model
-from vottool.models import load_model
-from vottool.paper.training import Settings
-from vottool.parallel import Workers
-from vottool.search import Limits
-from vottool.training import train
+from vottool.learning.examples import Example, folds
+from vottool.learning.paper_training import Settings
+from vottool.learning.training import train
+from vottool.models.base import Model
+from vottool.models.search import Limits
+from vottool.models.store import load_model
+from vottool.running.jobs import Progress
+from vottool.running.parallel import Workers
 
 CURVE_TOLERANCES_MS = (2, 5, 10, 20, 50)  # those of Fig. 3
 CURVE_SIZES = (25, 50, 100, 250, 500, 1000)

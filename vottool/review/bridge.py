@@ -12,20 +12,21 @@ from pathlib import Path
 import parselmouth
 from parselmouth import praat
 
-from vottool import textgrid, tiers
-from vottool.audio import Sound
-from vottool.corpus import Recording
+from vottool.audio.sound import Sound
 from vottool.errors import VotError
-from vottool.models import load_model
-from vottool.parallel import ONE_PROCESS
-from vottool.prediction import Predictor, predict
+from vottool.files import textgrid
+from vottool.files.corpus import Recording
+from vottool.files.textgrid import TextGrid
+from vottool.measuring.prediction import Predictor, predict
+from vottool.models.store import load_model
 from vottool.review import ranking
 from vottool.review.entries import Entry, read_entries
 from vottool.review.locating import locate, not_found
-from vottool.source import Source
-from vottool.status import Status
-from vottool.textgrid import TextGrid
-from vottool.tokens import Selection
+from vottool.running.parallel import ONE_PROCESS
+from vottool.tokens import tiers
+from vottool.tokens.selection import Selection
+from vottool.tokens.status import Status
+from vottool.tokens.timeline import Timeline
 
 _MEASURED = ("word", "phone", "start", "end", "burst", "vot_ms", "lag_ms", "confidence", "status", "tier", "model")
 _QUEUE = ("number", "textgrid", "audio", "offset", "tier", "start", "end", "token", "value", "file")
@@ -98,7 +99,7 @@ def save(job: Path, *, path: str) -> str:
 def _queued(recording: Recording, group: list[tuple[int, Entry]]) -> list[tuple[object, ...]]:
     grid = textgrid.read(recording.textgrid)  # it refuses a file from which Praat would drop labels
     with Sound(recording.audio) as sound:
-        offset = Source.of(sound, grid).offset
+        offset = Timeline.of(sound, grid).offset
     return [
         (
             *(number, recording.textgrid, recording.audio, offset, _tier_number(grid, entry, recording), *entry.span),

@@ -8,7 +8,7 @@ from html import escape
 
 import numpy as np
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 from vottool.review.entries import Entry
 
 Groups = dict[tuple[str, ...], list[float]]

@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vottool import csvfile
 from vottool.errors import VotError
+from vottool.files import csvfile
 
 _ALWAYS_NEEDED = ("file", "start", "end")
 _MANGLED_MARK = re.compile(r"^(\ufeff|ï\.\.|ï»¿|X\.U\.FEFF\.|X\.\.\.)")  # what R makes of the byte-order mark

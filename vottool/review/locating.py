@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
-from vottool import corpus
-from vottool.corpus import Recording
-from vottool.csvfile import as_text
 from vottool.errors import UsageError, VotError
+from vottool.files import corpus
+from vottool.files.corpus import Recording
+from vottool.files.csvfile import as_text
+from vottool.files.textgrid import comparable
 from vottool.review import sampling
-from vottool.textgrid import comparable
 
 _CURE = "Give the folder of the TextGrids, and that of the recordings if they lie apart."
 

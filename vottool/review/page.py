@@ -12,7 +12,7 @@ from vottool import __version__
 from vottool.review import ranking
 from vottool.review.distributions import distributions
 from vottool.review.entries import Entry
-from vottool.status import Status
+from vottool.tokens.status import Status
 
 _MOST_LISTED = 20
 _MEANINGS: dict[str, str] = {

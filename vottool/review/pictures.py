@@ -10,12 +10,12 @@ import zlib
 import numpy as np
 import soundfile
 
-from vottool.clip import HOP, RATE, Array, fourier_basis, power, windows
+from vottool.audio.clip import HOP, RATE, Array, fourier_basis, power, windows
+from vottool.models.search import Limits
 from vottool.review.entries import Entry
-from vottool.search import Limits
-from vottool.source import Source
-from vottool.status import Status
-from vottool.tokens import Token
+from vottool.tokens.selection import Token
+from vottool.tokens.status import Status
+from vottool.tokens.timeline import Timeline
 
 _BEFORE, _AFTER, _LONGEST = 0.08, 0.16, 1.0  # seconds shown
 _WIDTH, _WAVE, _SPECTROGRAM, _AXIS = 540, 80, 120, 18  # pixels
@@ -23,13 +23,13 @@ _RANGE_DB, _GREYS = 55, 16
 _BASIS = fourier_basis(np.hanning(6 * HOP), np.linspace(RATE / 2, 0, 80), RATE)
 
 
-def picture(entry: Entry, source: Source) -> str | Status:
+def picture(entry: Entry, timeline: Timeline) -> str | Status:
     """The picture and player of one token, or why there is no sound for it."""
     start, end = entry.span
     if end - start > _LONGEST:  # a long window: show where its marks are
         start = max(start, min(entry.landmarks.values(), default=start) - _BEFORE)
         end = min(end, start + _LONGEST)
-    (cut,) = source.clips([Token(start - _BEFORE, end + _AFTER, "", "")], Limits())
+    (cut,) = timeline.clips([Token(start - _BEFORE, end + _AFTER, "", "")], Limits().margins)
     if isinstance(cut, Status):
         return cut
     clip = cut[0]

@@ -7,8 +7,8 @@ import sys
 from importlib import resources
 from pathlib import Path
 
-from vottool import atomic
 from vottool.errors import VotError
+from vottool.files import atomic
 
 _FOLDER, _PYTHON = "plugin_vottool", "python.txt"
 _SCRIPTS = ("bridge.praat", "measure.praat", "review.praat", "setup.praat")

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from vottool.review.entries import Entry
-from vottool.status import Status
+from vottool.tokens.status import Status
 
 
 def has_confidence(entries: Sequence[Entry]) -> bool:

@@ -12,20 +12,20 @@ from typing import Literal
 
 import parselmouth
 
-from vottool import atomic, corpus
-from vottool.audio import Sound
-from vottool.corpus import Corpus, Recording
+from vottool.audio.sound import Sound
 from vottool.errors import VotError
-from vottool.jobs import Outcome, Progress, Spread, each_recording
-from vottool.parallel import Workers
+from vottool.files import atomic, corpus
+from vottool.files.corpus import Corpus, Recording
+from vottool.files.textgrid import TextGrid
 from vottool.review import ranking
 from vottool.review.entries import Entry, read_entries
 from vottool.review.locating import locate, not_found
 from vottool.review.page import page
 from vottool.review.pictures import picture
-from vottool.source import Source
-from vottool.status import Status
-from vottool.textgrid import TextGrid
+from vottool.running.jobs import Outcome, Progress, Spread, each_recording
+from vottool.running.parallel import Workers
+from vottool.tokens.status import Status
+from vottool.tokens.timeline import Timeline
 
 _UNMEASURED_SHARE = 5  # one token without marks is shown for this many with
 
@@ -88,10 +88,10 @@ def _pictures(
     wanted: Mapping[Recording, list[Entry]], recording: Recording, spread: Spread
 ) -> Outcome[tuple[Entry, str]]:
     with Sound(recording.audio) as sound:
-        source = Source.of(sound, _time_domain(recording.textgrid, sound))
-    outcome: Outcome[tuple[Entry, str]] = Outcome(notes=list(source.notes))
+        timeline = Timeline.of(sound, _time_domain(recording.textgrid, sound))
+    outcome: Outcome[tuple[Entry, str]] = Outcome(notes=list(timeline.notes))
     for entry in wanted[recording]:
-        drawn = picture(entry, replace(source, channel=None if entry.channel is None else int(entry.channel)))
+        drawn = picture(entry, replace(timeline, channel=None if entry.channel is None else int(entry.channel)))
         if not isinstance(drawn, Status):
             outcome.values.append((entry, drawn))
         elif entry.burst is not None:

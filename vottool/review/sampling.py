@@ -11,16 +11,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from vottool import atomic, corpus, textgrid, tiers, tokens
-from vottool.corpus import Corpus, Recording
 from vottool.errors import UsageError, VotError
-from vottool.jobs import Outcome, Progress, Spread, each_recording
-from vottool.model import Measurement
-from vottool.parallel import ONE_PROCESS, Workers
-from vottool.status import Status
-from vottool.table import Row, write_table
-from vottool.textgrid import Interval, TextGrid, Tier
-from vottool.tokens import Selection, Token
+from vottool.files import atomic, corpus, textgrid
+from vottool.files.corpus import Corpus, Recording
+from vottool.files.textgrid import Interval, TextGrid, Tier
+from vottool.measuring.table import Row, write_table
+from vottool.models.base import Measurement
+from vottool.running.jobs import Outcome, Progress, Spread, each_recording
+from vottool.running.parallel import ONE_PROCESS, Workers
+from vottool.tokens import selection as tokens
+from vottool.tokens import tiers
+from vottool.tokens.selection import Selection, Token
+from vottool.tokens.status import Status
 
 WINDOW_TIER, VOT_TIER, TABLE = "window", "vot", "sample.csv"
 _MARGIN = 0.05  # seconds added to each side of an aligner's stop

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from vottool import confidence
-from vottool.models import save_model
-from vottool.neural.model import NeuralModel
+from vottool.models import confidence
+from vottool.models.neural.model import NeuralModel
+from vottool.models.store import save_model
 
 from . import checks, recorded, sentences, training
 from .examples import Supply

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import fft
 
-from vottool.clip import HOP, RATE, Array
+from vottool.audio.clip import HOP, RATE, Array
 
 from . import sounds
 from .sounds import gain

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vottool.clip import HOP, Array, Clip
-from vottool.model import PRESUMED_STOP
-from vottool.neural.model import NeuralModel
-from vottool.search import Answer, Limits
+from vottool.audio.clip import HOP, Array, Clip
+from vottool.models.base import PRESUMED_STOP
+from vottool.models.neural.model import NeuralModel
+from vottool.models.search import Answer, Limits
 
 from .edits import Take
 from .examples import Supply

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from vottool.neural.model import NeuralModel
+from vottool.models.neural.model import NeuralModel
 
 from . import checks, examples, recorded, training
 from .learn import Network

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import fft
 
-from vottool.clip import HOP, RATE, Array
+from vottool.audio.clip import HOP, RATE, Array
 
 from . import sounds
 from .sounds import envelope, gain, rms, unit

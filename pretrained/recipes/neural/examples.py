@@ -9,8 +9,8 @@ import numpy as np
 import soxr
 from numpy.random import Generator
 
-from vottool.clip import HOP, RATE, Array, Clip
-from vottool.neural.features import frame_features
+from vottool.audio.clip import HOP, RATE, Array, Clip
+from vottool.models.neural.features import frame_features
 
 from . import channel, edits, sounds
 from .edits import Take

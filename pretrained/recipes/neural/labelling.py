@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from vottool.clip import Array
-from vottool.neural.model import NeuralModel
+from vottool.audio.clip import Array
+from vottool.models.neural.model import NeuralModel
 
 from .checks import answer, clip_at
 from .sounds import low_pass, rms, without_rumble

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vottool.clip import Array
-from vottool.neural import features, network
+from vottool.audio.clip import Array
+from vottool.models.neural import features, network
 
 FINE, MID, COARSE = 32, 64, 96
 _NEVER = -1e4
@@ -65,7 +65,7 @@ class Network(nn.Module):
 
 
 def losses(outputs: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-    """Negative log-likelihoods under the distribution that `vottool.neural.decode` describes."""
+    """Negative log-likelihoods under the distribution that `vottool.models.neural.decode` describes."""
 
     def only(track: Tensor, allowed: Tensor) -> Tensor:
         return track.masked_fill(~allowed, _NEVER)

@@ -12,8 +12,8 @@ import numpy as np
 import soundfile
 import soxr
 
-from vottool import textgrid
-from vottool.clip import RATE
+from vottool.audio.clip import RATE
+from vottool.files import textgrid
 
 from .speech import ANY_CLOSURE, CARRIED, LEAD, NONE, TAIL, UNVOICED, Span, Stop, Utterance, at, burstless_outside
 

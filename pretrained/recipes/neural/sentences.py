@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import soxr
 
-from vottool.clip import RATE
+from vottool.audio.clip import RATE
 
 from .speech import Span, Utterance, burstless_outside
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vottool.clip import HOP, Array
+from vottool.audio.clip import HOP, Array
 
 Span = tuple[float, float]
-NONE, TAIL, LEAD, CARRIED = range(4)  # as in vottool.marks.CLOSURE_VOICING
+NONE, TAIL, LEAD, CARRIED = range(4)  # as in vottool.tokens.marks.CLOSURE_VOICING
 UNVOICED = (NONE, TAIL)
 ANY_CLOSURE = (NONE, TAIL, LEAD, CARRIED)
 

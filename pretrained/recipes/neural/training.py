@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 
 from .examples import Supply
 from .learn import Network, losses

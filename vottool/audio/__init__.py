@@ -1,0 +1,1 @@
+"""Samples: recordings, their channels, and the clips that models hear."""

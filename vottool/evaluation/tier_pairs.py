@@ -1,0 +1,168 @@
+"""Pair the manual and the automatic tiers of TextGrids. No sound is read."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from vottool.errors import VotError
+from vottool.evaluation.pairs import Pair, partners
+from vottool.files import corpus, textgrid
+from vottool.files.corpus import Recording
+from vottool.files.textgrid import Interval, TextGrid, Tier
+from vottool.running.jobs import Outcome, Progress, Spread, each_recording
+from vottool.running.parallel import Workers
+from vottool.tokens import marks, tiers
+from vottool.tokens import selection as tokens
+from vottool.tokens.alignment import Alignment
+from vottool.tokens.marks import Marks
+from vottool.tokens.pairing import pair_with_marks
+from vottool.tokens.selection import Selection, Token
+
+# Keys of the outcome's counts.
+UNPAIRED_AUTOMATIC = ("marks left out", "automatic with no manual partner")
+UNPAIRED_RATER = ("marks left out", "raters' with no manual partner")
+NOT_CHOSEN = ("marks left out", "manual outside --stops or --position")
+
+_USUAL_WINDOW_TIER = "window"  # as `vottool sample` names it
+_BEFORE_BURST, _AFTER_BURST = 0.03, 0.04  # seconds in which to look for the aligner's stop
+
+
+def pair_marks(
+    paths: corpus.Paths,
+    *,
+    vot_tier: str = "vot",
+    tier: str = "auto_vot",
+    rater_tiers: Collection[str] = (),
+    negative: Collection[str] = (),
+    selection: Selection | None = None,
+    workers: Workers | None = None,
+    progress: Progress | None = None,
+) -> Outcome[Pair]:
+    """A pair for every manual token, measured or not. Check `failures`: a bad file does not raise."""
+    names = _Names(vot_tier, tier, tuple(rater_tiers), tuple(negative))
+    job = functools.partial(_from_recording, names=names, selection=selection or Selection())
+    return Outcome.gather(each_recording(job, corpus.find(paths, need="textgrid"), workers, progress))
+
+
+@dataclass(frozen=True)
+class _Names:
+    manual: str
+    automatic: str
+    raters: tuple[str, ...]
+    negative: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Surroundings:
+    """What the other tiers say of a mark: its speaker, phone and word."""
+
+    recording: Recording
+    selection: Selection
+    aligned: dict[str, Alignment]
+    windows: dict[str, Tier]
+
+    @classmethod
+    def of(cls, grid: TextGrid, recording: Recording, selection: Selection) -> _Surroundings:
+        if selection.window_tier is None:
+            windows = tiers.matching(grid, _USUAL_WINDOW_TIER)
+        else:
+            windows = tiers.required(grid, selection.window_tier, "--window-tier", recording.textgrid)
+        aligned = tokens.alignments(grid, recording, selection)
+        return cls(recording, selection, aligned, tiers.by_prefix(windows, recording.textgrid))
+
+    def windows_of(self, found: list[Marks], prefix: str) -> dict[Marks, Interval]:
+        """The window that holds each burst, where one does."""
+        tier = self.windows.get(prefix) or (next(iter(self.windows.values())) if len(self.windows) == 1 else None)
+        if tier is None:
+            return {}
+        windows = tier.labelled()
+        held = pair_with_marks([Token(*window, "") for window in windows], found)
+        return {marked: window for marked, window in zip(held, windows, strict=True) if marked}
+
+    def tokens_of(self, found: list[Marks], prefix: str, windows: dict[Marks, Interval]) -> list[Token | None]:
+        """None for marks that the selection leaves out."""
+        spans = [windows.get(m) or Interval(m.burst - _BEFORE_BURST, m.burst + _AFTER_BURST, "") for m in found]
+        chosen = tokens.from_spans(spans, prefix, self.aligned, self.recording, self.selection)
+        by_span = {(token.start, token.end): token for token in chosen}
+        return [by_span.get((span.start, span.end)) for span in spans]
+
+
+def _from_recording(recording: Recording, spread: Spread, *, names: _Names, selection: Selection) -> Outcome[Pair]:
+    path, grid = recording.textgrid, textgrid.read(recording.textgrid)
+    manual = tiers.by_prefix(tiers.required(grid, names.manual, "--vot-tier", path), path)
+    automatic = tiers.by_prefix(tiers.required(grid, names.automatic, "--tier", path), path)
+    if len(manual) == len(automatic) == 1 and "" in manual:  # the speaker's name is on the automatic tier alone
+        manual = dict(zip(automatic, manual.values(), strict=True))
+    automatic = _beside(manual, automatic, path)
+    raters = {name: _beside(manual, tiers.by_prefix(tiers.matching(grid, name), path), path) for name in names.raters}
+    surroundings = _Surroundings.of(grid, recording, selection)
+    outcome: Outcome[Pair] = Outcome()
+
+    def read(tier: Tier | None, whose: str) -> list[Marks]:
+        if tier is None:
+            return []
+        for (heading, label), count in marks.count_readings(tier, names.negative).items():
+            if whose == "manual" or label not in ('"pos"', '"neg"', '"lag"'):
+                outcome.counts[f"{whose} {heading}", label] += count
+        return marks.from_tier(tier, names.negative)
+
+    for prefix in manual | automatic:
+        marked, measured = read(manual.get(prefix), "manual"), read(automatic.get(prefix), "automatic")
+        if marked and prefix not in automatic:
+            outcome.notes.append(
+                f'{path} has no tier "{tiers.join(prefix, names.automatic)}", so the marks of '
+                f'"{manual[prefix].name}" count as unmeasured. Run predict, or rename a tier.'
+            )
+        rated: list[dict[str, Marks]] = [{} for _ in marked]
+        for name, rater in raters.items():
+            theirs = read(rater.get(prefix), "raters'")
+            paired = partners(marked, theirs)
+            outcome.counts[UNPAIRED_RATER] += len(theirs) - len(paired)
+            for position, index in paired.items():
+                rated[position][name] = theirs[index]
+        _add_pairs(outcome, surroundings, prefix, marked, measured, rated)
+    outcome.counts = +outcome.counts
+    return outcome
+
+
+def _beside(manual: dict[str, Tier], others: dict[str, Tier], path: Path) -> dict[str, Tier]:
+    """`others` by the prefix of the manual tier that each belongs with."""
+    if len(manual) == len(others) == 1 and "" in (*manual, *others):
+        return dict(zip(manual, others.values(), strict=True))
+    for bare, named in ((manual, others), (others, manual)):
+        if "" in bare and bare[""].labelled() and named and "" not in named:
+            raise VotError(
+                f'{path} has several speakers, and its tier "{bare[""].name}" names none of them. '
+                f'Rename it in Praat, as in "{tiers.join(next(iter(named)), bare[""].name)}".'
+            )
+    return others
+
+
+def _add_pairs(
+    outcome: Outcome[Pair],
+    surroundings: _Surroundings,
+    prefix: str,
+    marked: list[Marks],
+    measured: list[Marks],
+    rated: list[dict[str, Marks]],
+) -> None:
+    paired = partners(marked, measured)
+    taken = set(paired.values())
+    left = [found for index, found in enumerate(measured) if index not in taken]
+    windows, left_windows = surroundings.windows_of(marked, prefix), surroundings.windows_of(left, prefix)
+    astray = {window: found for found, window in left_windows.items()}  # far from the manual mark, but in its window
+    name, unpaired = surroundings.recording.name, set(left)
+    for position, token in enumerate(surroundings.tokens_of(marked, prefix, windows)):
+        manual = marked[position]
+        automatic = measured[paired[position]] if position in paired else None
+        if automatic is None and manual in windows and (automatic := astray.get(windows[manual])):
+            unpaired.remove(automatic)
+        if token is None:
+            outcome.counts[NOT_CHOSEN] += 1
+        else:
+            outcome.values.append(Pair(name, token, manual, automatic, rated[position]))
+    chosen = surroundings.tokens_of(list(unpaired), prefix, left_windows)
+    outcome.counts[UNPAIRED_AUTOMATIC] += sum(token is not None for token in chosen)

@@ -1,0 +1,118 @@
+"""Labelled examples: tokens with a person's marks and their sound."""
+
+from __future__ import annotations
+
+import functools
+import random
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vottool.audio.clip import Array, Clip
+from vottool.audio.sound import Sound
+from vottool.files import textgrid
+from vottool.files.corpus import Recording
+from vottool.files.textgrid import Interval, TextGrid
+from vottool.models.base import obstacle
+from vottool.models.search import Limits
+from vottool.running.jobs import Outcome, Spread
+from vottool.tokens import marks as marking
+from vottool.tokens import selection as tokens
+from vottool.tokens import tiers
+from vottool.tokens.marks import Marks
+from vottool.tokens.pairing import SLACK, pair_with_marks
+from vottool.tokens.selection import Selection, Token
+from vottool.tokens.status import Status
+from vottool.tokens.timeline import Timeline
+
+
+class Example(NamedTuple):
+    file: str
+    token: Token
+    marks: Marks
+    clip: Clip
+
+
+def from_recording(
+    recording: Recording,
+    spread: Spread,
+    *,
+    selection: Selection,
+    vot_tier: str,
+    negative: Collection[str],
+    channel: int | None,
+    limits: Limits,
+) -> Outcome[Example]:
+    """One recording's examples. The counts say how its labels were read, and which marks were of no use."""
+    path, grid = recording.textgrid, textgrid.read(recording.textgrid)
+    manual = tiers.by_prefix(tiers.required(grid, vot_tier, "--vot-tier", path), path)
+    counts: Counter[tuple[str, str]] = Counter()
+    for tier in manual.values():
+        counts.update(marking.count_readings(tier, negative))
+    found = {prefix: marking.from_tier(tier, negative) for prefix, tier in manual.items()}
+    pairs = _tokens_for(found, grid, recording, selection)
+    counts["marks skipped", "in no token"] = sum(map(len, found.values())) - len(pairs)
+    with Sound(recording.audio, channel) as sound:
+        timeline = Timeline.of(sound, grid)
+    examples = []
+    clips = spread(functools.partial(_clips, timeline, limits), [token for token, _ in pairs])
+    for (token, marks), clip in zip(pairs, clips, strict=True):
+        if isinstance(clip, Status):
+            counts["marks skipped", str(clip)] += 1
+        elif round(clip.frame(marks.burst)) not in range(clip.recorded.start - 1, clip.recorded.stop):
+            counts["marks skipped", str(Status.OUTSIDE_AUDIO)] += 1
+        else:
+            examples.append(Example(recording.name, token, marks, clip))
+    return Outcome(examples, notes=list(timeline.notes), counts=+counts)
+
+
+def folds(speakers: Sequence[str], count: int, seed: int = 0) -> Array:
+    """A fold number for each token. Folds share no speaker, unless there is only one."""
+    rng = np.random.default_rng(seed)
+    sizes = Counter(speakers)
+    if len(sizes) < 2:
+        return rng.permutation(len(speakers)) % count
+    names = sorted(sizes)
+    totals, fold_of = np.zeros(min(count, len(sizes))), {}
+    for name in sorted((names[index] for index in rng.permutation(len(names))), key=lambda name: -sizes[name]):
+        fold_of[name] = len(totals) - 1 - int(totals[::-1].argmin())
+        totals[fold_of[name]] += sizes[name]
+    return np.array([fold_of[speaker] for speaker in speakers])
+
+
+def _tokens_for(
+    found: dict[str, list[Marks]], grid: TextGrid, recording: Recording, selection: Selection
+) -> list[tuple[Token, Marks]]:
+    if selection.window_tier is None:
+        aligned = tokens.alignments(grid, recording, selection)
+        chosen = {p: tokens.from_spans(_windows(m), p, aligned, recording, selection) for p, m in found.items()}
+    else:
+        chosen = tokens.select(grid, recording, selection)
+    by_tier: dict[str, list[Token]] = defaultdict(list)
+    for prefix, group in chosen.items():
+        by_tier[prefix if prefix in found or len(found) > 1 else next(iter(found))] += group
+    return [
+        (token, marks)
+        for prefix, group in by_tier.items()
+        for token, marks in zip(group, pair_with_marks(group, found.get(prefix, [])), strict=True)
+        if marks is not None
+    ]
+
+
+def _windows(found: list[Marks]) -> list[Interval]:
+    """A window round each token's marks, with random margins so that position does not give the answer away."""
+    windows = []
+    for index, marks in enumerate(found):
+        rng = random.Random(f"{marks.start:.5f} {marks.end:.5f}")
+        start, end = marks.start - rng.uniform(0.02, 0.12), marks.end + rng.uniform(0.005, 0.08)
+        start = max(start, found[index - 1].end) if index else start
+        end = min(end, found[index + 1].start - 2 * SLACK) if index + 1 < len(found) else end
+        windows.append(Interval(min(start, marks.burst), max(end, marks.burst + SLACK), ""))
+    return windows
+
+
+def _clips(timeline: Timeline, limits: Limits, chosen: Sequence[Token]) -> list[Clip | Status]:
+    cuts = timeline.clips(chosen, limits.margins)
+    return [cut if isinstance(cut, Status) else obstacle(cut[0], limits) or cut[0] for cut in cuts]

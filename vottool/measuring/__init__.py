@@ -1,0 +1,1 @@
+"""Measuring a corpus, and making its table."""

@@ -1,0 +1,1 @@
+"""Models, which find the landmarks in a clip."""

@@ -1,0 +1,92 @@
+"""The paper's model: the onset pair with the highest weighted sum of feature maps."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vottool.audio.clip import Array, Clip, shifted
+from vottool.models.base import Model
+from vottool.models.paper.features import LOW, TOTAL, VOICED, frame_features
+from vottool.models.paper.maps import FeatureMaps
+from vottool.models.search import Answer, Limits, Pairs, near, posterior
+
+_MARGIN = 16  # frames that the example has before its window, and after its latest voicing
+_CLOSURE_MARGIN = 48
+_EARLY_BURST = 12
+_VOWEL = 20  # frames of voicing
+_LULL = 7.0  # in log power, below the loudest so far
+_CLOSURE = range(-34, -12)  # frames before the burst; the voicing detector looks ahead
+_TAIL_FALL = 1.3  # a vowel's tail loses more log power than this across those frames
+_VOICE_BAR_BELOW_VOWEL = 7.0  # in log power: 30 dB
+
+
+class Segment(NamedTuple):
+    """One of the paper's speech segments. Its frame 0 is the frame `first` of `clip`."""
+
+    clip: Clip
+    all_tracks: Array
+    first: int
+    pairs: Pairs
+
+    @classmethod
+    def of(cls, clip: Clip, limits: Limits) -> Segment:
+        if clip.expected is not None:  # the sound before an aligned stop offers onsets that this model would take
+            bursts = Pairs.within(clip, limits).bursts
+            first = min(max(bursts.start, clip.expected.start - _EARLY_BURST), bursts.stop - 1)
+            clip = replace(clip, window=range(first, clip.window.stop))
+        clip = clip.narrowed(_CLOSURE_MARGIN, limits.max_vot + _MARGIN)
+        tracks, pairs = frame_features(clip), Pairs.within(clip, limits)
+        first = max(clip.recorded.start, clip.window.start - _MARGIN)
+        end = min(pairs.end, clip.window.stop + _reach(tracks, clip.window.stop))
+        lags = range(pairs.lags.start, min(pairs.lags.stop, max(end - pairs.bursts.start, pairs.lags.start + 1)))
+        end = max(end, pairs.bursts.stop + pairs.lags.start)
+        return cls(clip, tracks, first, Pairs(shifted(pairs.bursts, -first), lags, end - first))
+
+    def maps(self) -> FeatureMaps:
+        return FeatureMaps(self.all_tracks[:, self.first : self.first + self.pairs.end], self.pairs)
+
+
+class PaperModel(Model):
+    features = "paper"
+
+    def search(self, clip: Clip, *, signed: bool = True) -> tuple[Answer, Clip]:
+        segment = Segment.of(clip, self.limits)
+        return answer(segment, segment.maps().scores(self.weights["w"])), segment.clip
+
+
+def answer(segment: Segment, scores: Array) -> Answer:
+    """The exact argmax. Its evidence is the share of a softmax over all pairs that falls near its VOT."""
+    burst, voicing = segment.pairs.best(scores)
+    spread = float(scores[0].std()) or 1.0  # makes the softmax independent of the weights' size
+    by_lag = posterior(scores * np.float32(8 / spread))[0].sum(axis=1)
+    evidence = tuple(float(by_lag[near(voicing - burst - segment.pairs.lags.start, r)].sum()) for r in (4, 10))
+    burst, voicing = burst + segment.first, voicing + segment.first
+    return Answer(burst, voicing, None, "voiced" if _closure_is_voiced(segment, burst, voicing) else "", evidence)
+
+
+def _reach(tracks: Array, window_end: int) -> int:
+    """How far past its window a segment goes: into the first vowel, or to a lull, which no aspiration has.
+
+    The paper's segments end with the word. Later syllables would offer onsets as good as the true one.
+    """
+    voiced, total = tracks[VOICED], tracks[TOTAL]
+    if voiced[max(0, window_end - _VOWEL) : window_end].mean() > 0.5:
+        return 2 * _VOWEL
+    level = np.convolve(total[max(0, window_end - 3 * _VOWEL) :], np.full(10, 0.1), "full")[9:]
+    lull = (np.maximum.accumulate(level) - level)[min(window_end, 3 * _VOWEL) - 1 :] > _LULL
+    lull[: 3 * _VOWEL] = False
+    ends = np.flatnonzero(lull | (np.cumsum(voiced[window_end - 1 :]) >= _VOWEL))
+    return int(ends[0]) + _MARGIN if len(ends) else len(total)
+
+
+def _closure_is_voiced(segment: Segment, burst: int, voicing: int) -> bool:
+    tracks, recorded = segment.all_tracks, segment.clip.recorded
+    closure = slice(max(recorded.start, burst + _CLOSURE.start), max(recorded.start, burst + _CLOSURE.stop))
+    if closure.stop - closure.start < 5:
+        return False
+    early, late = tracks[LOW, closure][:10].mean(), tracks[LOW, closure.stop - 2 : closure.stop + 7].mean()
+    audible = late > tracks[LOW, voicing : voicing + 50].max() - _VOICE_BAR_BELOW_VOWEL
+    return bool(tracks[VOICED, closure].mean() > 0.75 and audible and early - late < _TAIL_FALL)

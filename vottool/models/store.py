@@ -1,0 +1,52 @@
+"""Load and save models."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from dataclasses import asdict
+from importlib import resources
+from pathlib import Path
+
+import numpy as np
+
+from vottool.audio.clip import HOP, Clip
+from vottool.errors import VotError
+from vottool.files import archive
+from vottool.files.corpus import refuse_as_output
+from vottool.models.base import Model
+from vottool.models.neural.model import NeuralModel
+from vottool.models.paper.model import PaperModel
+from vottool.models.search import Limits
+
+FORMAT_VERSION = 1
+PRETRAINED = {"default": "neural.npz", "neural": "neural.npz", "paper": "paper.npz"}
+_CLASSES: dict[str, type[Model]] = {NeuralModel.features: NeuralModel, PaperModel.features: PaperModel}
+
+
+def load_model(name: str | os.PathLike[str] = "default") -> Model:
+    """A pretrained model by its name, or a file that `train` wrote."""
+    if isinstance(name, str) and name in PRETRAINED:
+        path = Path(str(resources.files("vottool.pretrained") / PRETRAINED[name]))
+    elif not (path := Path(name)).exists():
+        raise VotError(f'there is no model "{name}". Give a file, or one of: {", ".join(PRETRAINED)}.')
+    with archive.opened(path, "model", FORMAT_VERSION) as (header, arrays):
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise ValueError
+        fingerprint = hashlib.sha256(repr(header["limits"]).encode())
+        for key in sorted(arrays):
+            fingerprint.update(arrays[key].tobytes())
+        calibration = arrays.pop("calibration")
+        weights = {key: array.astype(np.float32) for key, array in arrays.items()}
+        label = f"{path.stem}-{fingerprint.hexdigest()[:8]}"
+        model = _CLASSES[header["features"]](
+            weights, calibration, Limits(**header["limits"]), dict(header["provenance"]), label
+        )
+        model.measure(Clip(np.sin(np.arange(64 * HOP, dtype=np.float32) ** 2), range(64), range(32)))  # checks shapes
+    return model
+
+
+def save_model(model: Model, path: str | os.PathLike[str]) -> None:
+    refuse_as_output(Path(path))
+    header = {"features": model.features, "limits": asdict(model.limits), "provenance": model.provenance}
+    archive.save(Path(path), "model", FORMAT_VERSION, header, {"calibration": model.calibration, **model.weights})

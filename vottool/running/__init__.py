@@ -1,0 +1,1 @@
+"""One job over a corpus, in several processes."""

@@ -1,0 +1,114 @@
+"""One speaker's phones and words: where the stops are, and what surrounds each."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection
+from itertools import accumulate
+from typing import NamedTuple
+
+from vottool.files.textgrid import Interval, Tier, comparable
+from vottool.tokens.phones import Manner, classify
+
+_RATE_SECONDS = 1.0  # speech rate is taken this far to each side
+_GAP_SECONDS = 0.02  # phones further apart have a pause between them
+
+
+class Context(NamedTuple):
+    word: str = ""
+    position: str = ""  # in the word: initial, medial or final
+    previous_phone: str = ""
+    next_phone: str = ""
+    vowel_ms: float | None = None  # of the vowel that follows, after at most one approximant
+    word_ms: float | None = None
+    speech_rate: float | None = None  # vowels a second of speech, pauses left out
+
+
+class Alignment:
+    def __init__(self, phones: Tier | None, words: Tier | None, stops: Collection[str] | None = None) -> None:
+        """`stops` replaces the labels that the tier's alphabet has for stops."""
+        labelled = _cleaned(phones)
+        sounds = classify({phone.label for phone in labelled})
+        if stops is not None:
+            sounds = {label: Manner.OTHER if sound is Manner.STOP else sound for label, sound in sounds.items()}
+            sounds |= dict.fromkeys(map(comparable, stops), Manner.STOP)
+        self.phones = [phone for phone in labelled if sounds[phone.label] is not Manner.PAUSE]
+        self.sounds = [sounds[phone.label] for phone in self.phones]
+        self.words = _cleaned(words)
+        self._word_starts = [word.start for word in self.words]
+        self._middles = [(phone.start + phone.end) / 2 for phone in self.phones]
+        self._seconds_before = [0, *accumulate(phone.end - phone.start for phone in self.phones)]
+        self._vowels_before = [0, *accumulate(sound is Manner.VOWEL for sound in self.sounds)]
+
+    def stops(self, *, initial_only: bool) -> list[int]:
+        """The indices of the stops before a vowel or approximant, or of all stops in a tier that labels no vowel."""
+        return [
+            index
+            for index, sound in enumerate(self.sounds)
+            if sound is Manner.STOP
+            and (self._sound_after(index) in (Manner.VOWEL, Manner.APPROXIMANT) or not self._vowels_before[-1])
+            and not (initial_only and self.words and self._position(index) != "initial")
+        ]
+
+    def stop_in(self, start: float, end: float) -> int | None:
+        """The index of the stop that overlaps the span most."""
+        first, last = bisect_left(self._middles, start), bisect_right(self._middles, end)
+        nearby = (i for i in range(max(0, first - 1), min(last + 1, len(self.phones))) if self.sounds[i] is Manner.STOP)
+        overlaps = [(min(end, self.phones[i].end) - max(start, self.phones[i].start), i) for i in nearby]
+        return max(overlaps)[1] if overlaps and max(overlaps)[0] > 0 else None
+
+    def context_of_span(self, start: float, end: float) -> Context:
+        if (index := self.stop_in(start, end)) is not None:
+            return self.context(index)
+        word = self._word_at((start + end) / 2)
+        return Context(word.label, word_ms=_ms(word)) if word else Context()
+
+    def context(self, index: int) -> Context:
+        middle = self._middles[index]
+        word, previous = self._word_at(middle), self._previous(index)
+        vowel = index + 1 if self._sound_after(index) is Manner.APPROXIMANT else index
+        first = bisect_left(self._middles, middle - _RATE_SECONDS)
+        last = bisect_right(self._middles, middle + _RATE_SECONDS)
+        vowels = self._vowels_before[last] - self._vowels_before[first]
+        seconds = self._seconds_before[last] - self._seconds_before[first]
+        return Context(
+            word.label if word else "",
+            self._position(index),
+            "" if previous is None else self.phones[previous].label,
+            "" if self._sound_after(index) is Manner.PAUSE else self.phones[index + 1].label,
+            _ms(self.phones[vowel + 1]) if self._sound_after(vowel) is Manner.VOWEL else None,
+            _ms(word) if word else None,
+            round(vowels / seconds, 2) if vowels and seconds else None,
+        )
+
+    def _sound_after(self, index: int) -> Manner:
+        joined = index + 1 < len(self.phones) and self.phones[index + 1].start - self.phones[index].end < _GAP_SECONDS
+        return self.sounds[index + 1] if joined else Manner.PAUSE
+
+    def _previous(self, index: int) -> int | None:
+        if index == 0 or self._sound_after(index - 1) is Manner.PAUSE:
+            return None
+        return self._previous(index - 1) if self.sounds[index - 1] is Manner.CLOSURE else index - 1
+
+    def _word_at(self, time: float) -> Interval | None:
+        index = bisect_right(self._word_starts, time) - 1
+        return self.words[index] if index >= 0 and time < self.words[index].end else None
+
+    def _position(self, index: int) -> str:
+        word = self._word_at(self._middles[index])
+        if word is None:
+            return ""
+        previous = index - 2 if index and self.sounds[index - 1] is Manner.CLOSURE else index - 1
+        if previous < 0 or self._middles[previous] < word.start:
+            return "initial"
+        return "medial" if index + 1 < len(self.phones) and self._middles[index + 1] < word.end else "final"
+
+
+def _cleaned(tier: Tier | None) -> list[Interval]:
+    intervals = tier.labelled() if tier else []
+    changed = {label: comparable(label) for label in {i.label for i in intervals} if label != comparable(label)}
+    return [i._replace(label=changed[i.label]) if i.label in changed else i for i in intervals]
+
+
+def _ms(interval: Interval) -> float:
+    return round(1000 * (interval.end - interval.start), 1)

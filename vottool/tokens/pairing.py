@@ -1,0 +1,94 @@
+"""Decide whose marks are whose, in a tier that a person may have corrected."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vottool.files.textgrid import Interval
+from vottool.tokens.alignment import Alignment
+from vottool.tokens.marks import Marks
+from vottool.tokens.selection import Token
+
+REACH = 0.1  # seconds by which a corrected burst may leave its token's window
+SLACK = 0.001  # seconds by which a burst marked on a window's edge may miss it
+
+
+class Pairing(NamedTuple):
+    marks: list[Marks | None]  # for each token
+    moved: list[Marks]  # those of `marks` whose burst is outside the window
+    contested: list[Marks]  # those of `marks` that an unmarked neighbour could claim too
+    stray: list[Marks]  # of no token
+
+
+def pair_with_marks(found: Sequence[Token], marks: Sequence[Marks]) -> list[Marks | None]:
+    """For each token, the marks whose burst is in its window. Where several could pair, the closest do."""
+    marks = sorted(marks, key=lambda marked: marked.burst)
+    bursts, candidates = [marked.burst for marked in marks], []
+    for position, token in enumerate(found):
+        start, end = token.window
+        for index in range(bisect_left(bursts, start - SLACK), bisect_left(bursts, end + SLACK)):
+            outside = max(token.start - bursts[index], bursts[index] - token.end + 1e-6, 0)
+            candidates.append((outside, abs(bursts[index] - (token.start + token.end) / 2), position, index))
+    paired: list[Marks | None] = [None] * len(found)
+    taken = set()
+    for _, _, position, index in sorted(candidates):
+        if paired[position] is None and index not in taken:
+            paired[position] = marks[index]
+            taken.add(index)
+    return paired
+
+
+def pair(found: Sequence[Token], marks: Sequence[Marks], alignment: Alignment) -> Pairing:
+    """Marks go to the token whose window holds their burst, or else to an unmarked token within reach."""
+    paired = pair_with_marks(found, marks)
+    for step in (1, -1):
+        _shift(found, paired, _unpaired(marks, paired), step)
+    unmarked = [index for index, own in enumerate(paired) if own is None]
+    nearby = pair_with_marks([_widened(found[index]) for index in unmarked], _unpaired(marks, paired))
+    moved = []
+    for index, own in zip(unmarked, nearby, strict=True):
+        token, stop = found[index], own and aligned_stop(own, alignment)
+        if own and (not stop or (stop.start < token.end and token.start < stop.end)):  # not another stop's
+            paired[index] = own
+            moved.append(own)
+    neighbours = (
+        (index, paired[other]) for index in unmarked for other in (index - 1, index + 1) if 0 <= other < len(found)
+    )
+    contested = [other for index, other in neighbours if other and not paired[index] and _fits(found[index], other)]
+    return Pairing(paired, moved, contested, _unpaired(marks, paired))
+
+
+def aligned_stop(marks: Marks, alignment: Alignment) -> Interval | None:
+    """The aligner's stop that the burst could belong to."""
+    index = alignment.stop_in(*Token(marks.burst, marks.burst, "", "", aligned=True).window)
+    return None if index is None else alignment.phones[index]
+
+
+def _shift(found: Sequence[Token], paired: list[Marks | None], spare: list[Marks], step: int) -> None:
+    """Windows overlap in quick speech. Where a token took its neighbour's marks and left its own, hand them back."""
+    for owner, left in enumerate(pair_with_marks(found, spare) if spare else []):
+        index, moving, moves = owner, left, {}
+        while moving and 0 <= index < len(found) and _fits(found[index], moving):
+            moves[index], held = moving, paired[index]
+            if held is None:
+                for place, marks in moves.items():
+                    paired[place] = marks
+            elif step * (held.burst - moving.burst) < 0:  # marks keep their order
+                break
+            index, moving = index + step, held
+
+
+def _fits(token: Token, marks: Marks) -> bool:
+    return pair_with_marks([token], [marks]) == [marks]
+
+
+def _unpaired(marks: Sequence[Marks], paired: Sequence[Marks | None]) -> list[Marks]:
+    taken = set(paired)
+    return [each for each in marks if each not in taken]
+
+
+def _widened(token: Token) -> Token:
+    start, end = token.window
+    return token._replace(aligned=False, onset=(start - REACH, end + REACH))

@@ -1,0 +1,61 @@
+"""Find tiers by name. `Ana - phones` is the tier `phones` with the prefix `Ana`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from vottool.errors import VotError
+from vottool.files.textgrid import TextGrid, Tier, comparable
+
+PHONE_TIERS = ("phones", "phone", "MAU", "phonemes", "phoneme")
+WORD_TIERS = ("words", "word", "ORT-MAU", "KAN-MAU")
+_PREFIXED = re.compile(r"(.+)\s[-–]\s+(.+)", re.DOTALL)
+
+
+def split(name: str) -> tuple[str, str]:
+    """A tier name's prefix, which may be empty, and the rest."""
+    name = comparable(name)
+    parts = _PREFIXED.fullmatch(name)
+    return (parts[1].strip(), parts[2]) if parts else ("", name)
+
+
+def join(prefix: str, name: str) -> str:
+    return f"{prefix} - {name}" if prefix and not split(name)[0] else name
+
+
+def matching(grid: TextGrid, name: str) -> list[Tier]:
+    """The interval tiers of that name, with any prefix. Case counts only if it has to."""
+    tiers, name = [tier for tier in grid.tiers if not tier.points], comparable(name)
+    for fold in (str, str.casefold):
+        if found := [t for t in tiers if fold(name) in (fold(comparable(t.name)), fold(split(t.name)[1]))]:
+            return found
+    return []
+
+
+def usual(grid: TextGrid, names: Iterable[str]) -> list[Tier]:
+    """For each prefix, the tiers that have the first of `names` that any has."""
+    by_prefix: dict[str, list[Tier]] = {}
+    for name in names:
+        found = [tier for tier in matching(grid, name) if split(tier.name)[0] not in by_prefix]
+        for tier in found:
+            by_prefix.setdefault(split(tier.name)[0], []).append(tier)
+    return [tier for tiers in by_prefix.values() for tier in tiers]
+
+
+def required(grid: TextGrid, name: str, option: str, path: Path) -> list[Tier]:
+    """As `matching`, but there must be one."""
+    if found := matching(grid, name):
+        return found
+    kind = "a point tier, not an interval tier," if grid.named(name) else "no tier"
+    raise VotError(f'{path} has {kind} named "{name}". Its tiers are {grid.tier_names()}. Give one with {option}.')
+
+
+def by_prefix(tiers: Iterable[Tier], path: Path) -> dict[str, Tier]:
+    """One tier for each prefix."""
+    found: dict[str, Tier] = {}
+    for tier in tiers:
+        if found.setdefault(split(tier.name)[0], tier) is not tier:
+            raise VotError(f'{path} has two tiers named "{tier.name}". Rename one in Praat.')
+    return found

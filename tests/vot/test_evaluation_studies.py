@@ -9,10 +9,10 @@ from synthetic import recording
 import vottool
 from vottool.evaluation import plots, studies
 from vottool.evaluation.pairs import Pair
-from vottool.models.base import Measurement
 from vottool.tokens.marks import Marks
-from vottool.tokens.selection import Token
+from vottool.tokens.measurement import Measurement
 from vottool.tokens.status import Status
+from vottool.tokens.token import Token
 
 PAPER = ("--features", "paper", "--epochs", 2, "--window-tier", "window", "--jobs", 1)
 

@@ -13,7 +13,7 @@ import synthetic
 
 import vottool
 from vottool.files import textgrid
-from vottool.measuring import prediction
+from vottool.measuring import listening
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and permissions")
 COMMAND = [sys.executable, "-m", "vottool"]
@@ -80,13 +80,13 @@ def test_detect_never_replaces_a_users_speech_tier(grid, run):
 
 
 def test_a_grid_saved_while_we_measure_is_left(grid, run, monkeypatch):
-    measure, saved = prediction.Predictor._measure, []
+    measure, saved = listening.Listener.measure, []
 
     def while_praat_saves(*arguments):
         saved.append(edit(grid, '"pa"', '"pA"'))
         return measure(*arguments)
 
-    monkeypatch.setattr(prediction.Predictor, "_measure", while_praat_saves)
+    monkeypatch.setattr(listening.Listener, "measure", while_praat_saves)
     assert "changed while" in run("predict", grid, code=1).stderr
     assert grid.read_bytes() == saved[0]
 

@@ -7,7 +7,7 @@ import os
 import click
 
 from vottool import __version__
-from vottool.cli import evaluate, evaluate_regression, evaluate_training, learn, measure, review
+from vottool.cli import evaluate, evaluate_regression, evaluate_training, learn, measure, report, review
 from vottool.cli.console import Commands
 
 
@@ -20,7 +20,7 @@ def main() -> None:
 
 for command in (
     measure.predict,
-    review.report,
+    report.report,
     review.export,
     review.sample,
     review.plugin,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from vottool import defaults
 from vottool.cli import evaluate, learn, options
 from vottool.cli.console import Console, counted
 from vottool.errors import UsageError
@@ -21,7 +22,9 @@ _SETTINGS = ("c", "epsilon", "epochs", "seed")
 
 def _study(command: options.Command) -> click.Command:
     """A command with the options of `train` and those that `_experiment` takes."""
-    folds = click.option("--folds", type=click.IntRange(2), default=4, metavar="N", help="Groups to split speakers in.")
+    folds = click.option(
+        "--folds", type=click.IntRange(2), default=defaults.FOLDS, metavar="N", help="Groups to split speakers in."
+    )
     borrowed = [option for option in learn.train.params if option.name in ("features", "tune", *_SETTINGS)]
     return click.command(params=borrowed)(options.together(folds, evaluate.lag, learn.labelled_input)(command))
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
+from vottool import defaults
 from vottool.cli import options
 from vottool.cli.console import Console, counted, listed
 from vottool.errors import VotError
@@ -56,8 +57,10 @@ def extract(output: Path, console: Console, **reading: Any) -> None:
 @click.command()
 @click.option("-o", "--output", type=options.FILE, required=True, help="The model file to write.")
 @click.option("--features", type=click.Choice(["neural", "paper"]), default="neural", help="The kind of model.")
-@click.option("-C", "--C", "c", default=0.1, help="Paper's model: the largest training step.")
-@click.option("--epsilon", default=2.0, metavar="MS", help="Paper's model: errors up to this cost nothing.")
+@click.option("-C", "--C", "c", default=defaults.PAPER_C, help="Paper's model: the largest training step.")
+@click.option(
+    "--epsilon", default=defaults.PAPER_EPSILON_MS, metavar="MS", help="Paper's model: errors up to this cost nothing."
+)
 @click.option("--epochs", type=int, help="Paper's model: passes over the tokens. [default: 2, more for few tokens]")
 @click.option("--tune", is_flag=True, help="Paper's model: choose those three on held-out speakers.")
 @options.seed

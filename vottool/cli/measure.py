@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from vottool import __version__
+from vottool import __version__, defaults
 from vottool.cli import options
+from vottool.cli.columns import columns
 from vottool.cli.console import Console, counted, listed
 
 if TYPE_CHECKING:
@@ -21,14 +22,20 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.paths
-@click.option("--model", default="default", metavar="FILE|NAME", help="A trained model, `default` or `paper`.")
+@click.option("--model", default=defaults.MODEL, metavar="FILE|NAME", help="A trained model, `default` or `paper`.")
 @click.option("--csv", type=options.FILE, help="Write the table here. [default: standard output]")
 @click.option("--out-dir", type=options.FOLDER, help="Write copies of the TextGrids here. [default: in place]")
 @options.tier
 @click.option("--overwrite", is_flag=True, help="Replace the tier even if it may hold hand corrections.")
-@click.option("--sign", type=click.Choice(["both", "positive"]), default="both", help="`positive` ignores prevoicing.")
+@click.option(
+    "--sign",
+    type=click.Choice(["both", "sound", "positive"]),
+    default="both",
+    help="`sound` decides the sign without the phone's label, and `positive` ignores prevoicing.",
+)
 @click.option("--detect", is_flag=True, help="Without TextGrids: measure the stop that begins each stretch of speech.")
 @options.selection
+@columns
 @options.audio_dir
 @options.channel
 @options.workers
@@ -44,7 +51,7 @@ def predict(
     from vottool.measuring.table import write_table
     from vottool.models.store import load_model
 
-    predictor = Predictor(model=load_model(model), signed=sign == "both", **rest)
+    predictor = Predictor(model=load_model(model), signed=sign != "positive", use_labels=sign != "sound", **rest)
     tally = Tally()
     with console.progress("Measuring") as progress:
         write_table(tally.of(console.values(predictor.run(paths, workers, progress))), csv or sys.stdout)

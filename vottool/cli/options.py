@@ -10,6 +10,8 @@ from typing import Any
 
 import click
 
+from vottool import defaults
+
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
@@ -17,7 +19,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def _group(parameter: str, record: str, **options: Decorator) -> Decorator:
+def group(parameter: str, record: str, **options: Decorator) -> Decorator:
     """Pass the options' values to `record`, imported only when the command runs, and that as `parameter`."""
 
     def decorate(command: Command) -> Command:
@@ -50,8 +52,8 @@ audio_dir = click.option("--audio-dir", type=FOLDER, help="Where the recordings 
 channel = click.option(
     "--channel", type=click.IntRange(1), metavar="N", help="Channel to read. [default: the one with the speech]"
 )
-tier = click.option("--tier", default="auto_vot", metavar="NAME", help="Tier of automatic marks.")
-vot_tier = click.option("--vot-tier", default="vot", metavar="NAME", help="Tier of manual marks.")
+tier = click.option("--tier", default=defaults.AUTOMATIC_TIER, metavar="NAME", help="Tier of automatic marks.")
+vot_tier = click.option("--vot-tier", default=defaults.MANUAL_TIER, metavar="NAME", help="Tier of manual marks.")
 negative = click.option(
     "--negative",
     multiple=True,
@@ -61,7 +63,7 @@ negative = click.option(
 )
 seed = click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Seed for random choices.")
 
-selection = _group(
+selection = group(
     "selection",
     "vottool.tokens.selection.Selection",
     window_tier=click.option("--window-tier", metavar="NAME", help="Take each labelled interval of this tier."),
@@ -75,7 +77,7 @@ selection = _group(
         "--speaker-pattern", metavar="REGEX", help='Take the speaker from the file name, such as "^([^_]+)".'
     ),
 )
-workers = _group(
+workers = group(
     "workers",
     "vottool.running.parallel.Workers",
     jobs=click.option(
@@ -83,13 +85,17 @@ workers = _group(
     ),
     scheduler=click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
 )
-limits = _group(
+limits = group(
     "limits",
     "vottool.models.search.Limits",
-    min_vot=click.option("--min-vot", default=2, metavar="MS", help="Shortest time from burst to voicing."),
-    max_vot=click.option("--max-vot", default=250, metavar="MS", help="Longest time from burst to voicing."),
+    min_vot=click.option(
+        "--min-vot", default=defaults.MIN_VOT_MS, metavar="MS", help="Shortest time from burst to voicing."
+    ),
+    max_vot=click.option(
+        "--max-vot", default=defaults.MAX_VOT_MS, metavar="MS", help="Longest time from burst to voicing."
+    ),
 )
-console = _group(
+console = group(
     "console",
     "vottool.cli.console.Console",
     quiet=click.option("--quiet", "-q", is_flag=True, help="Print only warnings and errors."),

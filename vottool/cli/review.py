@@ -1,4 +1,4 @@
-"""`vottool report`, `export`, `sample` and `plugin`."""
+"""`vottool export`, `sample` and `plugin`."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import click
 
 from vottool import __version__
 from vottool.cli import options
+from vottool.cli.columns import columns
 from vottool.cli.console import Console, counted
 from vottool.cli.measure import Tally
 from vottool.errors import VotError
@@ -19,35 +20,13 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path))
-@click.option("-o", "--output", type=options.FILE, help="The page to write. [default: TABLE, ending in .html]")
-@click.option("--tokens", type=click.IntRange(0, 500), default=50, metavar="N", help="Doubtful tokens to show.")
-@click.option("--column", type=click.Choice(["vot_ms", "lag_ms"]), default="vot_ms", help="What the histograms show.")
-@options.audio_dir
-@options.workers
-@options.console
-def report(table: Path, paths: tuple[Path, ...], output: Path | None, console: Console, **rest: Any) -> None:
-    """Make a web page of distributions and doubtful tokens.
-
-    TABLE comes from `predict` or `export`. Its recordings are sought in the PATHs, or else in the table's folder.
-    """
-    from vottool.review.reporting import report as write_report
-
-    output = output or table.with_suffix(".html")
-    with console.progress("Drawing") as progress:
-        shown = list(console.values([write_report(table, output, paths, progress=progress, **rest)]))
-    console.say(f"Wrote {output}, with {counted(len(shown), 'token')} to check. Open it in a browser.")
-    console.finish()
-
-
-@click.command()
 @options.paths
 @click.option("--csv", type=options.FILE, help="Write the table here. [default: standard output]")
 @options.tier
 @options.negative
 @click.option("--detect", is_flag=True, help="Take the tokens that `predict --detect` found.")
 @options.selection
+@columns
 @options.audio_dir
 @options.workers
 @options.console

@@ -8,7 +8,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from vottool.tokens.marks import Marks
-from vottool.tokens.selection import Token
+from vottool.tokens.pairing import closest_first
+from vottool.tokens.token import Token
 
 # Marks of opposite sign at best touch, and a misplaced mark is an error to count. The next stop lies further off.
 LONGEST_GAP_SECONDS = 0.05
@@ -62,11 +63,5 @@ def partners(reference: Sequence[Marks], others: Sequence[Marks]) -> dict[int, i
         start, end = marks.start - LONGEST_GAP_SECONDS, marks.end + LONGEST_GAP_SECONDS
         for index in order[bisect_left(latest_ends, start) : bisect_right(starts, end)]:
             if others[index].end >= start:
-                candidates.append((abs(others[index].burst - marks.burst), position, index))
-    paired: dict[int, int] = {}
-    taken = set()
-    for _, position, index in sorted(candidates):
-        if position not in paired and index not in taken:
-            paired[position] = index
-            taken.add(index)
-    return paired
+                candidates.append(((abs(others[index].burst - marks.burst),), position, index))
+    return closest_first(candidates)

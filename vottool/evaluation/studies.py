@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from vottool import defaults
 from vottool.errors import UsageError, VotError
 from vottool.evaluation.agreement import Values
 from vottool.evaluation.pairs import Pair, as_lags
@@ -33,7 +34,7 @@ class Experiment:
     limits: Limits = field(default_factory=Limits)
     settings: Settings = field(default_factory=Settings)
     tune: bool = False
-    folds: int = 4
+    folds: int = defaults.FOLDS
     lag: bool = False  # compare burst to voicing, whatever the sign
     workers: Workers = field(default_factory=Workers)
 

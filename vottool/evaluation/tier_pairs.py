@@ -5,21 +5,19 @@ from __future__ import annotations
 import functools
 from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 
-from vottool.errors import VotError
+from vottool import defaults
 from vottool.evaluation.pairs import Pair, partners
 from vottool.files import corpus, textgrid
 from vottool.files.corpus import Recording
-from vottool.files.textgrid import Interval, TextGrid, Tier
+from vottool.files.textgrid import Interval, Tier
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
-from vottool.tokens import marks, tiers
-from vottool.tokens import selection as tokens
-from vottool.tokens.alignment import Alignment
+from vottool.tokens import marks, sources, speakers, tiers
 from vottool.tokens.marks import Marks
 from vottool.tokens.pairing import pair_with_marks
-from vottool.tokens.selection import Selection, Token
+from vottool.tokens.selection import Selection
+from vottool.tokens.token import Token
 
 # Keys of the outcome's counts.
 UNPAIRED_AUTOMATIC = ("marks left out", "automatic with no manual partner")
@@ -33,8 +31,8 @@ _BEFORE_BURST, _AFTER_BURST = 0.03, 0.04  # seconds in which to look for the ali
 def pair_marks(
     paths: corpus.Paths,
     *,
-    vot_tier: str = "vot",
-    tier: str = "auto_vot",
+    vot_tier: str = defaults.MANUAL_TIER,
+    tier: str = defaults.AUTOMATIC_TIER,
     rater_tiers: Collection[str] = (),
     negative: Collection[str] = (),
     selection: Selection | None = None,
@@ -59,23 +57,20 @@ class _Names:
 class _Surroundings:
     """What the other tiers say of a mark: its speaker, phone and word."""
 
-    recording: Recording
-    selection: Selection
-    aligned: dict[str, Alignment]
+    source: sources.TokenSource
     windows: dict[str, Tier]
 
     @classmethod
-    def of(cls, grid: TextGrid, recording: Recording, selection: Selection) -> _Surroundings:
-        if selection.window_tier is None:
-            windows = tiers.matching(grid, _USUAL_WINDOW_TIER)
-        else:
-            windows = tiers.required(grid, selection.window_tier, "--window-tier", recording.textgrid)
-        aligned = tokens.alignments(grid, recording, selection)
-        return cls(recording, selection, aligned, tiers.by_prefix(windows, recording.textgrid))
+    def of(cls, source: sources.TokenSource) -> _Surroundings:
+        grid, path, name = source.grid, source.recording.textgrid, source.selection.window_tier
+        windows = (
+            tiers.required(grid, name, "--window-tier", path) if name else tiers.matching(grid, _USUAL_WINDOW_TIER)
+        )
+        return cls(source, speakers.assign(tiers.by_prefix(windows, path), source.prefixes))
 
     def windows_of(self, found: list[Marks], prefix: str) -> dict[Marks, Interval]:
         """The window that holds each burst, where one does."""
-        tier = self.windows.get(prefix) or (next(iter(self.windows.values())) if len(self.windows) == 1 else None)
+        tier = self.windows.get(prefix)
         if tier is None:
             return {}
         windows = tier.labelled()
@@ -85,20 +80,18 @@ class _Surroundings:
     def tokens_of(self, found: list[Marks], prefix: str, windows: dict[Marks, Interval]) -> list[Token | None]:
         """None for marks that the selection leaves out."""
         spans = [windows.get(m) or Interval(m.burst - _BEFORE_BURST, m.burst + _AFTER_BURST, "") for m in found]
-        chosen = tokens.from_spans(spans, prefix, self.aligned, self.recording, self.selection)
-        by_span = {(token.start, token.end): token for token in chosen}
-        return [by_span.get((span.start, span.end)) for span in spans]
+        return self.source.tokens_at(spans, prefix)
 
 
 def _from_recording(recording: Recording, spread: Spread, *, names: _Names, selection: Selection) -> Outcome[Pair]:
     path, grid = recording.textgrid, textgrid.read(recording.textgrid)
-    manual = tiers.by_prefix(tiers.required(grid, names.manual, "--vot-tier", path), path)
-    automatic = tiers.by_prefix(tiers.required(grid, names.automatic, "--tier", path), path)
-    if len(manual) == len(automatic) == 1 and "" in manual:  # the speaker's name is on the automatic tier alone
-        manual = dict(zip(automatic, manual.values(), strict=True))
-    automatic = _beside(manual, automatic, path)
-    raters = {name: _beside(manual, tiers.by_prefix(tiers.matching(grid, name), path), path) for name in names.raters}
-    surroundings = _Surroundings.of(grid, recording, selection)
+    tiers.required(grid, names.manual, "--vot-tier", path)
+    source = sources.WindowTier(grid, recording, selection, names.automatic, "--tier")
+    if list(source.prefixes) == [""]:  # the speakers may be named on the manual tiers alone
+        source = sources.WindowTier(grid, recording, selection, names.manual, "--vot-tier")
+    manual, automatic = source.tiers_of_marks(names.manual), source.tiers_of_marks(names.automatic)
+    raters = {name: source.tiers_of_marks(name) for name in names.raters}
+    surroundings = _Surroundings.of(source)
     outcome: Outcome[Pair] = Outcome()
 
     def read(tier: Tier | None, whose: str) -> list[Marks]:
@@ -128,19 +121,6 @@ def _from_recording(recording: Recording, spread: Spread, *, names: _Names, sele
     return outcome
 
 
-def _beside(manual: dict[str, Tier], others: dict[str, Tier], path: Path) -> dict[str, Tier]:
-    """`others` by the prefix of the manual tier that each belongs with."""
-    if len(manual) == len(others) == 1 and "" in (*manual, *others):
-        return dict(zip(manual, others.values(), strict=True))
-    for bare, named in ((manual, others), (others, manual)):
-        if "" in bare and bare[""].labelled() and named and "" not in named:
-            raise VotError(
-                f'{path} has several speakers, and its tier "{bare[""].name}" names none of them. '
-                f'Rename it in Praat, as in "{tiers.join(next(iter(named)), bare[""].name)}".'
-            )
-    return others
-
-
 def _add_pairs(
     outcome: Outcome[Pair],
     surroundings: _Surroundings,
@@ -154,7 +134,7 @@ def _add_pairs(
     left = [found for index, found in enumerate(measured) if index not in taken]
     windows, left_windows = surroundings.windows_of(marked, prefix), surroundings.windows_of(left, prefix)
     astray = {window: found for found, window in left_windows.items()}  # far from the manual mark, but in its window
-    name, unpaired = surroundings.recording.name, set(left)
+    name, unpaired = surroundings.source.recording.name, set(left)
     for position, token in enumerate(surroundings.tokens_of(marked, prefix, windows)):
         manual = marked[position]
         automatic = measured[paired[position]] if position in paired else None

@@ -28,10 +28,19 @@ def save(path: Path, kind: str, version: int, header: Mapping[str, Any], arrays:
 
 
 @contextlib.contextmanager
-def opened(path: Path, kind: str, version: int) -> Iterator[tuple[dict[str, Any], dict[str, NDArray[Any]]]]:
-    """Yield the header and the arrays. Whatever the block finds missing or misshapen is reported as damage."""
+def opened(
+    path: Path, kind: str, version: int, most_bytes: int | None = None
+) -> Iterator[tuple[dict[str, Any], dict[str, NDArray[Any]]]]:
+    """Yield the header and the arrays. Whatever the block finds missing or misshapen is reported as damage.
+
+    A file that would unpack to more than `most_bytes` is refused before any of it is read.
+    """
     try:
         with path.open("rb") as stream, np.load(stream, allow_pickle=False) as contents:
+            if most_bytes and sum(member.file_size for member in contents.zip.infolist()) > most_bytes:
+                raise VotError(
+                    f"{path} holds over {most_bytes // 10**6} MB, the limit for a {kind} file. Check the name."
+                )
             arrays = dict(contents)
         header = json.loads(str(arrays.pop("header")))
         if header["kind"] != f"vottool {kind}":

@@ -6,7 +6,7 @@ import functools
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -49,8 +49,12 @@ def find(
     audio_dir: Path | None = None,
     need: Need = "both",
     skip: Path | None = None,
+    recorded_at: Callable[[Path], Path | None] = lambda grid: None,
 ) -> Corpus:
-    """Each path is a folder, searched recursively but for the folder `skip`, a recording or a TextGrid."""
+    """Each path is a folder, searched recursively but for the folder `skip`, a recording or a TextGrid.
+
+    `recorded_at` is asked for the recording of a TextGrid that has none by its name.
+    """
     given = as_list(paths)
     if missing := [path for path in (*given, *filter(None, [audio_dir])) if not Path(path).exists()]:
         raise UsageError(f"{missing[0]} does not exist. Check the spelling.")
@@ -71,7 +75,7 @@ def find(
         corpus.recordings.append(Recording(audio, grid, PurePosixPath(*grid.parts[len(root.parts) :])))
 
     for grid in grids:
-        candidates = pairing.candidates(grid)
+        candidates = pairing.candidates(grid) or [sound for sound in [recorded_at(grid)] if sound]
         if len(candidates) == 1 or need == "textgrid":
             add(candidates[0] if candidates else grid.with_suffix(".wav"), grid)
         elif candidates:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -14,18 +14,18 @@ from vottool.audio.clip import Array, Clip
 from vottool.audio.sound import Sound
 from vottool.files import textgrid
 from vottool.files.corpus import Recording
-from vottool.files.textgrid import Interval, TextGrid
+from vottool.files.textgrid import Interval
 from vottool.models.base import obstacle
 from vottool.models.search import Limits
 from vottool.running.jobs import Outcome, Spread
 from vottool.tokens import marks as marking
-from vottool.tokens import selection as tokens
-from vottool.tokens import tiers
+from vottool.tokens import sources
 from vottool.tokens.marks import Marks
 from vottool.tokens.pairing import SLACK, pair_with_marks
-from vottool.tokens.selection import Selection, Token
+from vottool.tokens.selection import Selection
 from vottool.tokens.status import Status
 from vottool.tokens.timeline import Timeline
+from vottool.tokens.token import Token
 
 
 class Example(NamedTuple):
@@ -46,16 +46,20 @@ def from_recording(
     limits: Limits,
 ) -> Outcome[Example]:
     """One recording's examples. The counts say how its labels were read, and which marks were of no use."""
-    path, grid = recording.textgrid, textgrid.read(recording.textgrid)
-    manual = tiers.by_prefix(tiers.required(grid, vot_tier, "--vot-tier", path), path)
+    grid = textgrid.read(recording.textgrid)
+    if selection.window_tier is None:
+        source: sources.TokenSource = sources.WindowTier(grid, recording, selection, vot_tier, "--vot-tier")
+    else:
+        source = sources.from_tiers(grid, recording, selection)
+    manual = source.tiers_of_marks(vot_tier, "--vot-tier")
     counts: Counter[tuple[str, str]] = Counter()
     for tier in manual.values():
         counts.update(marking.count_readings(tier, negative))
     found = {prefix: marking.from_tier(tier, negative) for prefix, tier in manual.items()}
-    pairs = _tokens_for(found, grid, recording, selection)
+    pairs = [pair for prefix, marked in found.items() for pair in _tokens_for(marked, source, prefix)]
     counts["marks skipped", "in no token"] = sum(map(len, found.values())) - len(pairs)
     with Sound(recording.audio, channel) as sound:
-        timeline = Timeline.of(sound, grid)
+        timeline = Timeline.of(sound, grid, [token for token, _ in pairs])
     examples = []
     clips = spread(functools.partial(_clips, timeline, limits), [token for token, _ in pairs])
     for (token, marks), clip in zip(pairs, clips, strict=True):
@@ -82,23 +86,12 @@ def folds(speakers: Sequence[str], count: int, seed: int = 0) -> Array:
     return np.array([fold_of[speaker] for speaker in speakers])
 
 
-def _tokens_for(
-    found: dict[str, list[Marks]], grid: TextGrid, recording: Recording, selection: Selection
-) -> list[tuple[Token, Marks]]:
-    if selection.window_tier is None:
-        aligned = tokens.alignments(grid, recording, selection)
-        chosen = {p: tokens.from_spans(_windows(m), p, aligned, recording, selection) for p, m in found.items()}
+def _tokens_for(found: list[Marks], source: sources.TokenSource, prefix: str) -> list[tuple[Token, Marks]]:
+    if source.selection.window_tier is None:
+        chosen = [token for token in source.tokens_at(_windows(found), prefix) if token]
     else:
-        chosen = tokens.select(grid, recording, selection)
-    by_tier: dict[str, list[Token]] = defaultdict(list)
-    for prefix, group in chosen.items():
-        by_tier[prefix if prefix in found or len(found) > 1 else next(iter(found))] += group
-    return [
-        (token, marks)
-        for prefix, group in by_tier.items()
-        for token, marks in zip(group, pair_with_marks(group, found.get(prefix, [])), strict=True)
-        if marks is not None
-    ]
+        chosen = source.tokens.get(prefix, [])
+    return [(token, marks) for token, marks in zip(chosen, pair_with_marks(chosen, found), strict=True) if marks]
 
 
 def _windows(found: list[Marks]) -> list[Interval]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vottool import defaults
 from vottool.audio.clip import HOP, Clip
 from vottool.files import archive, corpus
 from vottool.learning import examples
@@ -19,7 +20,8 @@ from vottool.running.jobs import Outcome, Progress, each_recording
 from vottool.running.parallel import Workers
 from vottool.tokens.alignment import Context
 from vottool.tokens.marks import Marks
-from vottool.tokens.selection import Selection, Token
+from vottool.tokens.selection import Selection
+from vottool.tokens.token import Token
 
 FORMAT_VERSION = 1
 
@@ -28,7 +30,7 @@ def extract(
     paths: corpus.Paths,
     *,
     selection: Selection | None = None,
-    vot_tier: str = "vot",
+    vot_tier: str = defaults.MANUAL_TIER,
     negative: Collection[str] = (),
     audio_dir: Path | None = None,
     channel: int | None = None,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vottool import defaults
 from vottool.audio.clip import Array
 from vottool.errors import UsageError, VotError
 from vottool.learning.examples import Example, folds
@@ -26,8 +27,8 @@ _MOST_CALIBRATION_TOKENS = 300
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    c: float = 0.1  # the largest step
-    epsilon: float = 2.0  # errors of up to this many milliseconds cost nothing
+    c: float = defaults.PAPER_C  # the largest step
+    epsilon: float = defaults.PAPER_EPSILON_MS  # errors of up to this many milliseconds cost nothing
     epochs: int | None = None  # by default 2, and more for a few tokens
     seed: int = 0
 

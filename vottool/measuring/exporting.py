@@ -7,22 +7,22 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vottool.errors import VotError
+from vottool import defaults
 from vottool.files import corpus, textgrid
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import Interval, TextGrid, Tier
-from vottool.measuring.prediction import SPEECH_TIER, Predictor
+from vottool.measuring.columns import Columns
 from vottool.measuring.table import Row
-from vottool.models.base import Measurement
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
-from vottool.tokens import selection as tokens
-from vottool.tokens import tiers
-from vottool.tokens.alignment import Alignment
+from vottool.tokens import sources, speakers, tiers
+from vottool.tokens.detected import SPEECH_TIER, SpeechTier
 from vottool.tokens.marks import Marks, from_tier, reading
+from vottool.tokens.measurement import Measurement
 from vottool.tokens.pairing import aligned_stop, pair
-from vottool.tokens.selection import Selection, Token
+from vottool.tokens.selection import Selection
 from vottool.tokens.status import Status
+from vottool.tokens.token import Token
 
 _TIMES_NAMED = 5
 
@@ -33,8 +33,9 @@ class Exporter:
 
     selection: Selection = field(default_factory=Selection)
     detect: bool = False
-    tier: str = Predictor.tier
+    tier: str = defaults.AUTOMATIC_TIER
     negative: Collection[str] = ()
+    columns: Columns = field(default_factory=Columns)
     audio_dir: Path | None = None
 
     def run(
@@ -42,17 +43,16 @@ class Exporter:
     ) -> Iterator[Outcome[Row]]:
         """An outcome for each TextGrid. Its notes name the marks that needed a decision."""
         found = corpus.find(paths, audio_dir=self.audio_dir, need="textgrid")
-        return each_recording(self._recording, found, workers, progress)
+        return self.columns.added_to(each_recording(self._recording, found, workers, progress), found, workers)
 
     def _recording(self, recording: Recording, spread: Spread) -> Outcome[Row]:
         path, grid = recording.textgrid, textgrid.read(recording.textgrid)
-        aligned = tokens.alignments(grid, recording, self.selection)
-        chosen = self._tokens(grid, recording, aligned)
+        source = self._source(grid, recording)
+        chosen = source.tokens
         marked = tiers.by_prefix(tiers.matching(grid, self.tier), path)
         if (named := tiers.split(self.tier)[0]) and named in chosen:  # one speaker's tier was asked for
             chosen = {named: chosen[named]}
-        if len(marked) == len(chosen) == 1 and (named or "" in (*marked, *chosen)):
-            marked = dict(zip(chosen, marked.values(), strict=True))
+        marked = speakers.assign(marked, chosen)
         outcome: Outcome[Row] = Outcome()
         lacking, file = [], recording.name
         for prefix in sorted({*chosen, *marked}):
@@ -60,7 +60,7 @@ class Exporter:
             name = marked[prefix].name if prefix in marked else tiers.join(prefix, self.tier)
             if prefix in marked:
                 self._count_labels(marked[prefix], path, outcome)
-                pairs = self._pairs(marked[prefix], found, prefix, aligned, recording, outcome.notes)
+                pairs = self._pairs(marked[prefix], found, prefix, source, outcome.notes)
                 outcome.values += [Row.of(file, token, _measurement(marks), name) for token, marks in pairs]
             else:
                 lacking.append(name)
@@ -73,33 +73,28 @@ class Exporter:
         outcome.values.sort(key=lambda row: row.start)
         return outcome
 
-    def _tokens(self, grid: TextGrid, recording: Recording, aligned: dict[str, Alignment]) -> dict[str, list[Token]]:
-        speech = grid.named(SPEECH_TIER)
+    def _source(self, grid: TextGrid, recording: Recording) -> sources.TokenSource:
         no_other = not (self.selection.window_tier or self.selection.phone_tier or tiers.usual(grid, tiers.PHONE_TIERS))
-        if speech and (self.detect or no_other):
-            speaker = tokens.speaker(recording, "", self.selection)
-            return {"": [Token(start, end, "", speaker) for start, end, _ in speech[0].labelled()]}
-        if self.detect:
-            raise VotError(f'{recording.textgrid} has no tier "{SPEECH_TIER}". Run predict --detect, or drop --detect.')
-        return tokens.select(grid, recording, self.selection, aligned)
+        if self.detect or (no_other and grid.named(SPEECH_TIER)):
+            return SpeechTier(grid, recording, self.selection)
+        return sources.from_tiers(grid, recording, self.selection)
 
     def _pairs(
         self,
         tier: Tier,
         found: list[Token],
         prefix: str,
-        aligned: dict[str, Alignment],
-        recording: Recording,
+        source: sources.TokenSource,
         notes: list[str],
     ) -> list[tuple[Token, Marks | None]]:
         """Every token with its marks, and a further token for the marks that belong to none."""
-        alignment = aligned.get(prefix) or Alignment(None, None)
+        alignment = source.alignment(prefix)
         pairing = pair(found, from_tier(tier, self.negative), alignment)
         added, left_out = [], []
         for marks in pairing.stray:
             span = aligned_stop(marks, alignment) or Interval(marks.start, marks.end, "")
-            if own := tokens.from_spans([span], prefix, aligned, recording, self.selection):
-                added.append((own[0], marks))
+            if own := source.tokens_at([span], prefix)[0]:
+                added.append((own, marks))
             else:
                 left_out.append(marks)
         further = [marks for _, marks in added]
@@ -110,7 +105,7 @@ class Exporter:
             (left_out, "is in no token that --stops and --position choose, so it is left out."),
         ):
             if group:
-                notes.append(f'{recording.textgrid}, tier "{tier.name}": {_bursts(group)} {fate}')
+                notes.append(f'{source.recording.textgrid}, tier "{tier.name}": {_bursts(group)} {fate}')
         return [*zip(found, pairing.marks, strict=True), *added]
 
     def _count_labels(self, tier: Tier, path: Path, outcome: Outcome[Row]) -> None:
@@ -120,7 +115,7 @@ class Exporter:
         for label, count in Counter(interval.label for interval in others).items():
             kind = reading(label, self.negative)
             outcome.counts[f"labels read as {kind}", f'"{label.strip()}"'] += count
-            if self.tier == Predictor.tier and kind == "pos" and label.strip().casefold() != "pos":
+            if self.tier == defaults.AUTOMATIC_TIER and kind == "pos" and label.strip().casefold() != "pos":
                 outcome.notes.append(
                     f'{path}, tier "{tier.name}": the label "{label}" at {starts[label]:.3f} s is read as a '
                     "positive VOT. To leave a token out, clear its label."

@@ -2,34 +2,35 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from vottool import defaults
 from vottool.audio.sound import Sound
 from vottool.errors import UsageError, VotError
 from vottool.files import corpus, textgrid
 from vottool.files.corpus import Recording
-from vottool.files.textgrid import Interval, TextGrid, Tier, comparable
+from vottool.files.textgrid import TextGrid, comparable
+from vottool.measuring.columns import Columns
+from vottool.measuring.listening import Listener
 from vottool.measuring.table import Row
 from vottool.measuring.writeback import TierDiffers, write_back
-from vottool.models.base import Measurement, Model
+from vottool.models.base import Model
 from vottool.models.store import load_model
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
-from vottool.tokens import detect, tiers
-from vottool.tokens import selection as tokens
+from vottool.tokens import sources, tiers
 from vottool.tokens.alignment import Alignment
+from vottool.tokens.detected import SPEECH_TIER, Detected
 from vottool.tokens.marks import Marks
+from vottool.tokens.measurement import Measurement
 from vottool.tokens.pairing import pair
-from vottool.tokens.selection import Selection, Token
+from vottool.tokens.selection import Selection
 from vottool.tokens.status import Status
 from vottool.tokens.timeline import Timeline
-
-SPEECH_TIER = "speech"
+from vottool.tokens.token import Token
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,9 +41,11 @@ class Predictor:
     selection: Selection = field(default_factory=Selection)
     detect: bool = False
     signed: bool = True  # False is --sign positive
+    use_labels: bool = True  # False is --sign sound
+    columns: Columns = field(default_factory=Columns)
     audio_dir: Path | None = None
     channel: int | None = None
-    tier: str = "auto_vot"
+    tier: str = defaults.AUTOMATIC_TIER
     out_dir: Path | None = None
     overwrite: bool = False
 
@@ -63,19 +66,21 @@ class Predictor:
         """An outcome for each recording, as soon as its TextGrid is written."""
         need: corpus.Need = "audio" if self.detect else "both"
         found = corpus.find(paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir)
-        return each_recording(self._recording, found, workers, progress)
+        return self.columns.added_to(each_recording(self._recording, found, workers, progress), found, workers)
 
     def _recording(self, recording: Recording, spread: Spread) -> Outcome[Row]:
-        grid, chosen, written = self._detected(recording) if self.detect else self._selected(recording)
+        source = self._source(recording)
+        grid, chosen, written = source.grid, source.tokens, list(source.new_tiers)
         found = [token for group in chosen.values() for token in group]
-        outcome: Outcome[Row] = Outcome(counts=Counter(("labels taken as stops", t.phone) for t in found if t.aligned))
-        if self.detect and not found:
-            outcome.notes.append(f"found no speech in {recording.audio}, so it has no row. Listen to it.")
+        outcome: Outcome[Row] = Outcome(notes=source.notes, counts=source.counts)
         try:
             with Sound(recording.audio, self.channel) as sound:
-                timeline = Timeline.of(sound, grid)
+                timeline = Timeline.of(sound, grid, found)
             outcome.notes += timeline.notes
-            raw, measured = iter(spread(functools.partial(self._measure, timeline), found)), []
+            listener = Listener(
+                self.model, timeline, signed=self.signed, use_labels=self.use_labels, detect=self.detect
+            )
+            raw, measured = iter(spread(listener.measure, found)), []
             for prefix, group in chosen.items():
                 own = _settled(group, list(itertools.islice(raw, len(group))))
                 intervals = (interval for each in own if each.marks for interval in each.marks.intervals())
@@ -95,40 +100,15 @@ class Predictor:
         outcome.values = sorted(rows, key=lambda row: row.start)
         return outcome
 
-    def _selected(self, recording: Recording) -> tuple[TextGrid, dict[str, list[Token]], list[Tier]]:
-        grid = textgrid.read(recording.textgrid)
-        chosen = tokens.select(grid, recording, self.selection)
-        if len(chosen) > 1 and tiers.split(self.tier)[0]:
+    def _source(self, recording: Recording) -> sources.TokenSource:
+        if self.detect:
+            with Sound(recording.audio, self.channel) as sound:
+                grid = textgrid.read(recording.textgrid) if recording.textgrid.exists() else TextGrid(0, sound.duration)
+                return Detected(grid, recording, self.selection, sound)
+        source = sources.from_tiers(textgrid.read(recording.textgrid), recording, self.selection)
+        if len(source.prefixes) > 1 and tiers.split(self.tier)[0]:
             raise VotError(f'{recording.textgrid} has several speakers, and --tier "{self.tier}" names one. Drop that.')
-        return grid, chosen, []
-
-    def _detected(self, recording: Recording) -> tuple[TextGrid, dict[str, list[Token]], list[Tier]]:
-        with Sound(recording.audio, self.channel) as sound:
-            grid = textgrid.read(recording.textgrid) if recording.textgrid.exists() else TextGrid(0, sound.duration)
-            offset, stretches = Timeline.of(sound, grid).offset, detect.stretches(sound)
-        if any(i.label != SPEECH_TIER for tier in grid.named(SPEECH_TIER) for i in tier.labelled()):
-            raise VotError(f'{recording.textgrid} has a tier "{SPEECH_TIER}" of your own. Rename it to use --detect.')
-        speaker = tokens.speaker(recording, "", self.selection)
-
-        def seconds(frames: range) -> tuple[float, float]:
-            return offset + frames.start / 1000, offset + frames.stop / 1000
-
-        found = [Token(*seconds(whole), "", speaker, onset=seconds(window)) for whole, window in stretches]
-        speech = grid.new_tier(SPEECH_TIER, (Interval(token.start, token.end, SPEECH_TIER) for token in found))
-        return grid, {"": found}, [speech]
-
-    def _measure(self, timeline: Timeline, found: Sequence[Token]) -> list[Measurement]:
-        measured = []
-        for cut in timeline.clips(found, self.model.limits.margins):
-            if isinstance(cut, Status):
-                measured.append(Measurement(cut))
-                continue
-            clip, channel = cut
-            measurement = self.model.measure(clip, signed=self.signed, presumed=not self.detect)
-            if self.detect and measurement.marks and not detect.begins_speech(clip, measurement.marks):
-                measurement = Measurement(Status.NO_STOP)
-            measured.append(measurement._replace(channel=channel))
-        return measured
+        return source
 
 
 def _settled(found: list[Token], measured: list[Measurement]) -> list[Measurement]:

@@ -8,8 +8,9 @@ from typing import IO, NamedTuple
 
 from vottool import __version__
 from vottool.files import csvfile
-from vottool.models.base import Measurement
-from vottool.tokens.selection import Token
+from vottool.tokens.marks import LANDMARKS
+from vottool.tokens.measurement import Measurement
+from vottool.tokens.token import Token
 
 
 class Row(NamedTuple):
@@ -39,14 +40,39 @@ class Row(NamedTuple):
     tier: str
     model: str | None
     version: str
+    review: str
+    p_prevoiced: float | None
+    release: str | None
+    closure: float | None
+    closure_ms: float | None
+    voiced_share: float | None
 
     @classmethod
     def of(cls, file: str, token: Token, measured: Measurement, tier: str, model: str | None = None) -> Row:
-        marks, (word, *context) = measured.marks, token.context
-        times = (*marks[:3], marks.vot_ms, marks.lag_ms) if marks else (None,) * 5
-        where = (file, token.speaker, word, token.phone, token.start, token.end, measured.channel)
-        verdict = (measured.confidence, str(measured.status), measured.closure_voicing)
-        return cls._make((*where, *times, *verdict, *context, tier, model, __version__))
+        marks = measured.marks
+        return cls(
+            file=file,
+            speaker=token.speaker,
+            phone=token.phone,
+            start=token.start,
+            end=token.end,
+            **token.context._asdict(),
+            **(marks.landmarks if marks else dict.fromkeys(LANDMARKS)),
+            vot_ms=marks.vot_ms if marks else None,
+            lag_ms=marks.lag_ms if marks else None,
+            channel=measured.channel,
+            confidence=measured.confidence,
+            status=str(measured.status),
+            closure_voicing=measured.closure_voicing,
+            tier=tier,
+            model=model,
+            version=__version__,
+            review=str(measured.review),
+            p_prevoiced=measured.p_prevoiced,
+            release=measured.release,
+            closure_ms=measured.closure_ms,
+            voiced_share=measured.voiced_share,
+        )
 
 
 def write_table(rows: Iterable[Row], target: str | os.PathLike[str] | IO[str]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,17 +13,10 @@ from vottool.audio.clip import HOP, Array, Clip
 from vottool.models import confidence
 from vottool.models.search import Answer, Limits, Pairs
 from vottool.tokens.marks import CLOSURE_VOICING, Marks
+from vottool.tokens.measurement import Measurement
 from vottool.tokens.status import Status
 
 PRESUMED_STOP, LIKELY_STOP = 0.01, 0.3  # the least probability of a stop at which it is measured
-
-
-class Measurement(NamedTuple):
-    status: Status
-    marks: Marks | None = None
-    confidence: float | None = None
-    closure_voicing: str | None = None
-    channel: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +33,13 @@ class Model(ABC):
     def search(self, clip: Clip, *, signed: bool = True) -> tuple[Answer, Clip]:
         """The best landmarks, and the part of the clip whose frames they count."""
 
-    def measure(self, clip: Clip, *, signed: bool = True, presumed: bool = True) -> Measurement:
-        """Unless `signed`, prevoicing is ignored and VOT is the lag. A `presumed` stop is denied only when sure."""
+    def measure(
+        self, clip: Clip, *, signed: bool = True, presumed: bool = True, voiceless: bool = False
+    ) -> Measurement:
+        """Unless `signed`, prevoicing is ignored and VOT is the lag. A `presumed` stop is denied only when sure.
+
+        `voiceless` says that the token is labelled as a voiceless stop.
+        """
         if problem := obstacle(clip, self.limits):
             return Measurement(problem)
         answer, clip = self.search(clip, signed=signed)

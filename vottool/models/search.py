@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vottool import defaults
 from vottool.audio.clip import BLOCK, Array, Clip
 from vottool.errors import UsageError
 
@@ -22,8 +23,8 @@ _PEAK_RADIUS = 4
 class Limits:
     """The shortest and longest time from burst to voicing, and the longest prevoicing, in milliseconds."""
 
-    min_vot: int = 2
-    max_vot: int = 250
+    min_vot: int = defaults.MIN_VOT_MS
+    max_vot: int = defaults.MAX_VOT_MS
     max_prevoicing: int = 350
 
     def __post_init__(self) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vottool import defaults
 from vottool.audio.clip import HOP, Clip
 from vottool.errors import VotError
 from vottool.files import archive
@@ -24,7 +25,7 @@ PRETRAINED = {"default": "neural.npz", "neural": "neural.npz", "paper": "paper.n
 _CLASSES: dict[str, type[Model]] = {NeuralModel.features: NeuralModel, PaperModel.features: PaperModel}
 
 
-def load_model(name: str | os.PathLike[str] = "default") -> Model:
+def load_model(name: str | os.PathLike[str] = defaults.MODEL) -> Model:
     """A pretrained model by its name, or a file that `train` wrote."""
     if isinstance(name, str) and name in PRETRAINED:
         path = Path(str(resources.files("vottool.pretrained") / PRETRAINED[name]))

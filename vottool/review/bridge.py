@@ -12,6 +12,7 @@ from pathlib import Path
 import parselmouth
 from parselmouth import praat
 
+from vottool import defaults
 from vottool.audio.sound import Sound
 from vottool.errors import VotError
 from vottool.files import textgrid
@@ -110,7 +111,7 @@ def _queued(recording: Recording, group: list[tuple[int, Entry]]) -> list[tuple[
 
 
 def _tier_number(grid: TextGrid, entry: Entry, recording: Recording) -> int:
-    name = entry.tier or Predictor.tier
+    name = entry.tier or defaults.AUTOMATIC_TIER
     if found := grid.named(name) or tiers.matching(grid, name):
         return grid.tiers.index(found[0]) + 1
     raise VotError(

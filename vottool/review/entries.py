@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from vottool.errors import VotError
 from vottool.files import csvfile
+from vottool.tokens.marks import LANDMARKS
 
 _ALWAYS_NEEDED = ("file", "start", "end")
 _MANGLED_MARK = re.compile(r"^(\ufeff|ï\.\.|ï»¿|X\.U\.FEFF\.|X\.\.\.)")  # what R makes of the byte-order mark
@@ -26,6 +27,7 @@ class Entry(NamedTuple):
     word: str = ""
     phone: str = ""
     channel: float | None = None
+    closure: float | None = None
     prevoicing: float | None = None
     burst: float | None = None
     voicing: float | None = None
@@ -39,8 +41,7 @@ class Entry(NamedTuple):
 
     @property
     def landmarks(self) -> dict[str, float]:
-        times = {"prevoicing": self.prevoicing, "burst": self.burst, "voicing": self.voicing}
-        return {name: time for name, time in times.items() if time is not None}
+        return {name: time for name in LANDMARKS if (time := getattr(self, name)) is not None}
 
     @property
     def span(self) -> tuple[float, float]:

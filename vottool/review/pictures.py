@@ -13,9 +13,9 @@ import soundfile
 from vottool.audio.clip import HOP, RATE, Array, fourier_basis, power, windows
 from vottool.models.search import Limits
 from vottool.review.entries import Entry
-from vottool.tokens.selection import Token
 from vottool.tokens.status import Status
 from vottool.tokens.timeline import Timeline
+from vottool.tokens.token import Token
 
 _BEFORE, _AFTER, _LONGEST = 0.08, 0.16, 1.0  # seconds shown
 _WIDTH, _WAVE, _SPECTROGRAM, _AXIS = 540, 80, 120, 18  # pixels

@@ -11,20 +11,21 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from vottool import defaults
 from vottool.errors import UsageError, VotError
 from vottool.files import atomic, corpus, textgrid
 from vottool.files.corpus import Corpus, Recording
 from vottool.files.textgrid import Interval, TextGrid, Tier
 from vottool.measuring.table import Row, write_table
-from vottool.models.base import Measurement
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import ONE_PROCESS, Workers
-from vottool.tokens import selection as tokens
-from vottool.tokens import tiers
-from vottool.tokens.selection import Selection, Token
+from vottool.tokens import sources, tiers
+from vottool.tokens.measurement import Measurement
+from vottool.tokens.selection import Selection
 from vottool.tokens.status import Status
+from vottool.tokens.token import Token
 
-WINDOW_TIER, VOT_TIER, TABLE = "window", "vot", "sample.csv"
+WINDOW_TIER, VOT_TIER, TABLE = "window", defaults.MANUAL_TIER, "sample.csv"
 _MARGIN = 0.05  # seconds added to each side of an aligner's stop
 
 Drawn = tuple[Recording, Token]
@@ -90,7 +91,7 @@ def draw(pool: Sequence[Drawn], count: int, seed: int) -> list[Drawn]:
 
 
 def _tokens(selection: Selection, recording: Recording, spread: Spread) -> Outcome[Drawn]:
-    chosen = tokens.select(textgrid.read(recording.textgrid), recording, selection)
+    chosen = sources.from_tiers(textgrid.read(recording.textgrid), recording, selection).tokens
     return Outcome([(recording, token) for group in chosen.values() for token in group])
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from vottool.files.textgrid import Interval, Tier, comparable
 
+LANDMARKS = ("closure", "prevoicing", "burst", "voicing")  # in order of time; each is a field of Marks and a column
 CLOSURE_VOICING = ("none", "tail", "lead", "carried")
 
 _NEGATIVE = re.compile(
@@ -30,6 +31,11 @@ class Marks(NamedTuple):
     burst: float
     voicing: float | None
     signed: bool = True
+    closure: float | None = None  # its onset
+
+    @property
+    def landmarks(self) -> dict[str, float | None]:
+        return {name: getattr(self, name) for name in LANDMARKS}
 
     @property
     def lag_ms(self) -> float | None:

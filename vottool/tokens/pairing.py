@@ -1,15 +1,15 @@
-"""Decide whose marks are whose, in a tier that a person may have corrected."""
+"""Find the token that each set of marks belongs to, in a tier that a person may have corrected."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from vottool.files.textgrid import Interval
 from vottool.tokens.alignment import Alignment
 from vottool.tokens.marks import Marks
-from vottool.tokens.selection import Token
+from vottool.tokens.token import Token
 
 REACH = 0.1  # seconds by which a corrected burst may leave its token's window
 SLACK = 0.001  # seconds by which a burst marked on a window's edge may miss it
@@ -30,12 +30,18 @@ def pair_with_marks(found: Sequence[Token], marks: Sequence[Marks]) -> list[Mark
         start, end = token.window
         for index in range(bisect_left(bursts, start - SLACK), bisect_left(bursts, end + SLACK)):
             outside = max(token.start - bursts[index], bursts[index] - token.end + 1e-6, 0)
-            candidates.append((outside, abs(bursts[index] - (token.start + token.end) / 2), position, index))
-    paired: list[Marks | None] = [None] * len(found)
+            candidates.append(((outside, abs(bursts[index] - (token.start + token.end) / 2)), position, index))
+    paired = closest_first(candidates)
+    return [marks[paired[position]] if position in paired else None for position in range(len(found))]
+
+
+def closest_first(candidates: Iterable[tuple[tuple[float, ...], int, int]]) -> dict[int, int]:
+    """Pair the indices of two lists, each at most once. A candidate is a distance and the two indices."""
+    paired: dict[int, int] = {}
     taken = set()
-    for _, _, position, index in sorted(candidates):
-        if paired[position] is None and index not in taken:
-            paired[position] = marks[index]
+    for _, position, index in sorted(candidates):
+        if position not in paired and index not in taken:
+            paired[position] = index
             taken.add(index)
     return paired
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import unicodedata
 from collections.abc import Collection
@@ -65,3 +66,10 @@ def _in_ipa_or_sampa(label: str, spells_aspiration: bool) -> Manner:
     if _VOWEL.match(base) or (_APPROXIMANT.match(base) and _VOWEL.match(base, 1)):
         return Manner.VOWEL
     return Manner.APPROXIMANT if _APPROXIMANT.fullmatch(base) else Manner.OTHER
+
+
+@functools.lru_cache(maxsize=1024)
+def is_voiceless_stop(label: str) -> bool:
+    """Whether the label alone, in any alphabet that has it, names a voiceless stop."""
+    is_stop = Manner.STOP in (_in_arpabet(label), _in_ipa_or_sampa(label, spells_aspiration=False))
+    return is_stop and label[0] in "ptkcqʈPTK" and not re.search("\u032c|_v", label)

@@ -10,8 +10,8 @@ from pathlib import Path
 from vottool.audio.clip import Clip
 from vottool.audio.sound import Sound
 from vottool.files.textgrid import TextGrid
-from vottool.tokens.selection import Token
 from vottool.tokens.status import Status
+from vottool.tokens.token import Token
 
 LONGEST_WINDOW_SECONDS = 30
 _WELL_PAST_SECONDS = 0.1
@@ -25,7 +25,8 @@ class Timeline:
     notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, sound: Sound, grid: TextGrid) -> Timeline:
+    def of(cls, sound: Sound, grid: TextGrid, tokens: Sequence[Token] = ()) -> Timeline:
+        """`tokens` are all those that will be measured in the recording."""
         notes, offset = [], 0.0
         if sound.cut_short:
             notes.append(f"{sound.path} is cut short: it holds less than its header says. Restore it if you can.")

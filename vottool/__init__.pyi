@@ -11,6 +11,7 @@ from .evaluation.tier_pairs import pair_marks
 from .learning.extraction import extract, save_examples
 from .learning.paper_training import Settings
 from .learning.training import train
+from .measuring.columns import Columns
 from .measuring.exporting import Exporter, export
 from .measuring.prediction import Predictor, predict
 from .measuring.table import write_table
@@ -25,6 +26,7 @@ from .tokens.selection import Selection
 __version__: str
 
 __all__ = [
+    "Columns",
     "Experiment",
     "Exporter",
     "Limits",

@@ -1,3 +1,4 @@
+import contextlib
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from parselmouth.praat import call
 
 from vottool.errors import VotError
-from vottool.files import textgrid
+from vottool.files import praat_text, textgrid
 from vottool.files.textgrid import Interval, TextGrid
 
 GRIDS = sorted((Path(__file__).parents[1] / "formats" / "textgrid").glob("*.TextGrid"))
@@ -85,3 +86,38 @@ def test_adding_a_tier_changes_nothing_else(tmp_path_factory, times, texts):
     assert read == grid
     textgrid.write(read.with_tier(read.new_tier("new", [Interval(times[0], times[1], "pos")])), path)
     assert as_praat_reads(path)[2][:-1] == before[2]
+
+
+@pytest.mark.parametrize("original", [path for path in GRIDS if path.stem not in DAMAGED], ids=lambda path: path.stem)
+def test_we_read_what_praat_reads(original):
+    grid = textgrid.read(original)
+    ours = [(t.name, [list(i[1:] if t.points else i) for i in t.intervals]) for t in grid.tiers]
+    assert (grid.start, grid.end, ours) == as_praat_reads(original)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from(["long", "short", "chronological", "points"]), st.data())
+def test_a_damaged_text_is_read_or_refused(name, data):
+    text = (GRIDS[0].parent / f"{name}.TextGrid").read_text(encoding="utf-8")
+    start = data.draw(st.integers(0, len(text)))
+    inserted = data.draw(st.sampled_from(["", '"', " -1 ", " 99999999999999999999 ", " 1e400 ", "!", " -nan ", "\0"]))
+    with contextlib.suppress(ValueError):
+        grid = praat_text.parse(text[:start] + inserted + text[start + data.draw(st.integers(0, 30)) :])
+        assert praat_text.parse("".join(praat_text.long_format(grid))) == grid
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("xmax = 2 ", "xmax = 1e306 "), ("0.5 ", "0,5 "), ("xmax = 0.5 ", "xmax = -1 ")]
+)
+def test_impossible_times_are_refused(tmp_path, formats, old, new):
+    (tmp_path / "a.TextGrid").write_text((formats / "textgrid/long.TextGrid").read_text().replace(old, new))
+    with pytest.raises(VotError, match="damaged"):
+        textgrid.read(tmp_path / "a.TextGrid")
+
+
+@pytest.mark.parametrize("time", [0.5, 1.0])
+def test_a_blank_interval_of_no_length_costs_no_other(tmp_path, time):
+    whole = (Interval(0, 0.5, ""), Interval(0.5, 1, "p"), Interval(1, 2, ""))
+    faulty = tuple(sorted([*whole, Interval(time, time, "")]))
+    textgrid.write(TextGrid(0, 2, (textgrid.Tier("phones", 0, 2, faulty),)), tmp_path / "a.TextGrid")
+    assert textgrid.read(tmp_path / "a.TextGrid").tiers[0].intervals == whole

@@ -84,8 +84,10 @@ def show(results: dict[str, Any], readable: str, as_json: bool, console: Console
 def check_plot(path: Path | None) -> None:
     if path is not None:
         from vottool.evaluation import plots
+        from vottool.files import outputs
 
         plots.check(path)
+        outputs.check(path, "plot")
 
 
 @dataclass(frozen=True)
@@ -101,15 +103,15 @@ class Report:
     @classmethod
     def taken_from(cls, values: dict[str, Any]) -> Report:
         from vottool.evaluation.agreement import score_by
-        from vottool.files.corpus import refuse_as_output
+        from vottool.files import outputs
 
         report = cls(**{field.name: values.pop(field.name) for field in fields(cls)})
         for grouping in report.by:
             score_by([], grouping)
         if report.raters and not report.raters.exists():
             raise UsageError(f"{report.raters} does not exist. Check the spelling.")
-        for output in filter(None, (report.csv, report.plot)):
-            refuse_as_output(output, *values["paths"], *filter(None, [report.raters]))
+        if report.csv:
+            outputs.check(report.csv, "table", [*values["paths"], report.raters])
         if report.csv and report.csv == report.plot:
             raise UsageError("--csv and --plot name the same file. Choose two names.")
         check_plot(report.plot)

@@ -46,8 +46,10 @@ def examples_from(paths: tuple[Path, ...], console: Console, **reading: Any) -> 
 @labelled_input
 def extract(output: Path, console: Console, **reading: Any) -> None:
     """Store marked tokens in one file that `train` takes in place of PATH."""
+    from vottool.files import outputs
     from vottool.learning.extraction import save_examples
 
+    outputs.check(output, "feature", reading["paths"])
     found = examples_from(console=console, **reading)
     save_examples(found, output)
     console.say(f"Wrote {counted(len(found), 'token')} to {output}.")
@@ -80,12 +82,12 @@ def train(
 
     A PATH is a folder, a recording, a TextGrid or a file from `extract`.
     """
-    from vottool.files.corpus import refuse_as_output
+    from vottool.files import outputs
     from vottool.learning.paper_training import Settings
     from vottool.learning.training import train as learn
     from vottool.models.store import save_model
 
-    refuse_as_output(output, *reading["paths"])
+    outputs.check(output, "model", reading["paths"])
     settings = Settings(c=c, epsilon=epsilon, epochs=epochs, seed=seed)
     found = examples_from(console=console, **reading)
     with console.progress("Training") as progress:

@@ -15,12 +15,15 @@ from numpy.typing import NDArray
 
 from vottool import __version__
 from vottool.errors import VotError
-from vottool.files import atomic
+from vottool.files import atomic, outputs
 
 _DAMAGE = (ValueError, KeyError, TypeError, IndexError, EOFError, AttributeError, zipfile.BadZipFile, zlib.error)
 
 
-def save(path: Path, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+def save(
+    path: Path, kind: outputs.Kind, version: int, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+) -> None:
+    outputs.check(path, kind)
     text = json.dumps({"kind": f"vottool {kind}", "format_version": version, "written_by": __version__, **header})
     contents: dict[str, Any] = {"header": np.array(text), **arrays}
     with atomic.replacing(path) as stream:

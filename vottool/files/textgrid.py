@@ -1,197 +1,94 @@
-"""TextGrids as plain records. Praat itself reads the user's file; we check that it dropped nothing."""
+"""Read and write TextGrid files so that no label of the user's is lost or re-encoded."""
 
 from __future__ import annotations
 
 import codecs
-import functools
-import itertools
-import os
-import re
-import sys
 import tempfile
-import unicodedata
-import warnings
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-import parselmouth
-from parselmouth import praat
-
-from vottool.errors import VotError
+from vottool.errors import UsageError, VotError
 from vottool.files import atomic
+from vottool.files.grid import Interval, TextGrid, Tier, comparable
+from vottool.files.praat_text import DroppedByPraat, long_format, parse
 
-_INSIDE_QUOTES = r'[^"]*(?:""[^"]*)*'
-_STRING_OR_COMMENT = re.compile(rf'"({_INSIDE_QUOTES})"|!.*')
+__all__ = ["UNKNOWN_ENCODING", "Interval", "TextGrid", "Tier", "comparable", "read", "write"]
 
-# Praat's short format, as Praat itself writes it.
-_GRID = re.compile(r"\n\n(\S+)\n(\S+)\n(?:<exists>\n(\d+)|<absent>)\n")
-_TIER = re.compile(rf'"(\w+)"\n"({_INSIDE_QUOTES})"\n(\S+)\n(\S+)\n(\d+)\n')
-_ITEM = re.compile(rf'([^"\n]+)\n(?:([^"\n]+)\n)?"({_INSIDE_QUOTES})"\n')
+UNKNOWN_ENCODING = "unknown"  # bytes that are not Unicode: they are shown as Western text and saved as they came
 
-
-class Interval(NamedTuple):
-    """Times are seconds. A point starts where it ends."""
-
-    start: float
-    end: float
-    label: str
+_MARKED_ENCODINGS = (codecs.BOM_UTF8, codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)
 
 
-@dataclass(frozen=True)
-class Tier:
-    name: str
-    start: float
-    end: float
-    intervals: tuple[Interval, ...]
-    points: bool = False
+def read(path: Path, encoding: str | None = None) -> TextGrid:
+    """Read any of Praat's formats. `encoding` is that of a file which is not Unicode.
 
-    def labelled(self) -> list[Interval]:
-        return [interval for interval in self.intervals if interval.label.strip()]
-
-
-@dataclass(frozen=True)
-class TextGrid:
-    start: float
-    end: float
-    tiers: tuple[Tier, ...] = ()
-    digest: bytes = field(default=b"", compare=False, repr=False)  # of the file as read; empty once changed
-
-    def named(self, name: str) -> list[Tier]:
-        return [tier for tier in self.tiers if comparable(tier.name) == comparable(name)]
-
-    def tier_names(self) -> str:
-        return ", ".join(f'"{tier.name}"' for tier in self.tiers)
-
-    def new_tier(self, name: str, labelled: Iterable[Interval]) -> Tier:
-        """A tier as long as the grid, with blanks between the given intervals, which must not overlap."""
-        tiled, cursor = [], self.start
-        for interval in sorted(labelled):
-            if interval.start > cursor:
-                tiled.append(Interval(cursor, interval.start, ""))
-            tiled.append(interval)
-            cursor = interval.end
-        if cursor < self.end:
-            tiled.append(Interval(cursor, self.end, ""))
-        return Tier(name, tiled[0].start, tiled[-1].end, tuple(tiled))
-
-    def with_tier(self, tier: Tier) -> TextGrid:
-        """Put `tier` in the place of the first of its name, or else last."""
-        tiers = list(self.tiers)
-        same = self.named(tier.name)
-        position = tiers.index(same[0]) if same else len(tiers)
-        tiers[position : position + 1] = [tier]
-        return TextGrid(self.start, self.end, tuple(tiers))
-
-
-def comparable(text: str) -> str:
-    """Text as it looks: without outer spaces, however its accents are encoded."""
-    return unicodedata.normalize("NFC", text.strip())
-
-
-def read(path: Path) -> TextGrid:
-    """Read any format Praat reads. Refuse a file from which Praat would silently drop a label."""
+    A file from which Praat would silently drop a label is refused.
+    """
     try:
         source = path.read_bytes()
-        with warnings.catch_warnings(record=True) as doubts:
-            warnings.simplefilter("always", parselmouth.PraatWarning)
-            grid = parselmouth.read(str(path.absolute()))
-        if doubts := [doubt for doubt in doubts if doubt.category is parselmouth.PraatWarning]:
-            raise ValueError(doubts[0].message)
-        if not isinstance(grid, parselmouth.TextGrid):
-            raise VotError(f"{path} is not a TextGrid. Rename or remove it.")
-        saved = _saved(grid, "SHORT_TEXT")
-        if source.startswith(b"ooBinaryFile"):
-            whole = len(_saved(grid, "BINARY")) >= len(source)
-        else:
-            whole = _count_labels(source) <= _count_labels(saved)
-        digest = atomic.digest(source)
-        del grid, source  # each is large for a long recording
-        start, end, tiers = _parse(saved.decode().replace("\r\n", "\n"))
+        text, used = _decoded(_as_text(path, source) if source.startswith(b"ooBinaryFile") else source, encoding)
+        grid = parse(text)
     except OSError as error:
         raise VotError(f"cannot read {path}: {error.strerror}. Check that it exists and may be read.") from error
-    except (parselmouth.PraatError, ValueError) as error:
-        cause = str(error).splitlines()[0]
-        raise VotError(f"{path} is damaged or is no TextGrid ({cause}) Restore it, or mend it in an editor.") from error
-    if not whole:
+    except LookupError as error:
+        raise UsageError(f'--encoding "{encoding}" is not known. Try one such as gbk, shift_jis or cp1251.') from error
+    except UnicodeError as error:
+        raise VotError(f"{path} is not text in {encoding or 'Unicode'}. Restore it, or correct --encoding.") from error
+    except DroppedByPraat as error:
         raise VotError(
-            f"{path} holds labels that Praat drops on reading: an interval of no length, two points at one time, "
-            "or more intervals than its size line says. Mend it in a text editor; saving from Praat would lose them."
-        )
-    return TextGrid(start, end, tiers, digest)
+            f"{path} holds labels that Praat drops on reading: {error}. "
+            "Mend it in a text editor; saving from Praat would lose them."
+        ) from error
+    except ValueError as error:
+        raise VotError(
+            f"{path} is damaged or is no TextGrid ({error}). Restore it, or mend it in an editor."
+        ) from error
+    return replace(grid, digest=atomic.digest(source), encoding=used)
 
 
-def write(grid: TextGrid, path: Path, *, expected: bytes | None = None) -> None:
-    """Save in Praat's long format, as UTF-8. With `expected`, only over a file that still has that digest."""
-    with atomic.replacing(path, encoding="utf-8", expected=expected) as stream:
-        stream.writelines(_long_format(grid))
-
-
-@functools.cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    """A private folder in which Praat saves, as UTF-8."""
-    praat.call("Text writing preferences", "UTF-8")
-    return tempfile.TemporaryDirectory(prefix="vottool-", ignore_cleanup_errors=True)
-
-
-def _saved(grid: parselmouth.TextGrid, file_format: str) -> bytes:
-    """Praat's own copy of the grid: the one bulk export that keeps every time and label exactly."""
-    copy = Path(_scratch().name, os.urandom(8).hex())
+def write(grid: TextGrid, path: Path, *, expected: bytes | None = None, like: Path | None = None) -> None:
+    """Save in Praat's long format. `expected` and `like` are those of `atomic.replacing`."""
+    text = "".join(long_format(grid))
+    unknown = grid.encoding == UNKNOWN_ENCODING
     try:
-        grid.save(str(copy), getattr(parselmouth.Data.FileFormat, file_format))
-        return copy.read_bytes()
-    except parselmouth.PraatError as error:
-        raise VotError(f"cannot write in the temporary folder {copy.parent}. Free some space.") from error
-    finally:
-        copy.unlink(missing_ok=True)
+        contents = text.encode("cp1252", "surrogateescape") if unknown else text.encode(grid.encoding)
+    except UnicodeEncodeError as error:
+        if unknown:
+            raise VotError(
+                f'cannot add "{error.object[error.start]}" to {path}, '
+                "which is not in Unicode. Name its encoding with --encoding."
+            ) from error
+        contents = text.encode(errors="backslashreplace")  # the user named the encoding, so the text is certain
+    with atomic.replacing(path, expected=expected, like=like) as stream:
+        stream.write(contents)
 
 
-def _count_labels(source: bytes) -> int:
-    """The quoted strings that are not empty, less the header's. Only the quotes need to be decoded rightly."""
-    text = source.decode("utf-16" if source.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)) else "latin-1")
-    strings = _STRING_OR_COMMENT.findall(text)
-    return len(strings) - strings.count("") - (1 if "chronological" in text[:40] else 2)
+def _decoded(source: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding in which to save it again."""
+    try:
+        return source.decode("utf-16" if source.startswith(_MARKED_ENCODINGS[1:]) else "utf-8-sig"), "utf-8"
+    except UnicodeError:
+        if source.startswith(_MARKED_ENCODINGS):
+            raise
+    if encoding:
+        return source.decode(encoding), encoding
+    # A0 may be half of a character, so it must not pass for a space.
+    return source.decode("cp1252", "surrogateescape").replace("\xa0", "\udca0"), UNKNOWN_ENCODING
 
 
-def _parse(short_format: str) -> tuple[float, float, tuple[Tier, ...]]:
-    def find(pattern: re.Pattern[str], position: int) -> re.Match[str]:
-        if found := pattern.search(short_format, position):
-            return found
-        raise ValueError("A time is undefined.")
+def _as_text(path: Path, source: bytes) -> bytes:
+    """A binary file as Praat saves it in text."""
+    import parselmouth
 
-    found = header = find(_GRID, 0)
-    tiers = []
-    for _ in range(int(header[3] or 0)):
-        found = find(_TIER, found.end())
-        kind, name, start, end, count = found.groups()
-        items, matches = [], _ITEM.finditer(short_format, found.end())
-        for found in itertools.islice(matches, int(count)):
-            first, last, label = found.groups()
-            items.append(Interval(float(first), float(last or first), sys.intern(label.replace('""', '"'))))
-        tiers.append(Tier(name.replace('""', '"'), float(start), float(end), tuple(items), kind == "TextTier"))
-    return float(header[1]), float(header[2]), tuple(tiers)
-
-
-def _long_format(grid: TextGrid) -> Iterator[str]:
-    def number(time: float) -> str:
-        return repr(float(time)).removesuffix(".0")
-
-    def quoted(text: str) -> str:
-        return '"' + text.replace('"', '""') + '"'
-
-    yield 'File type = "ooTextFile"\nObject class = "TextGrid"\n\n'
-    yield f"xmin = {number(grid.start)} \nxmax = {number(grid.end)} \n"
-    yield f"tiers? <exists> \nsize = {len(grid.tiers)} \nitem []: \n"
-    tab2, tab3 = " " * 8, " " * 12
-    for position, tier in enumerate(grid.tiers, 1):
-        kind, items = ("TextTier", "points") if tier.points else ("IntervalTier", "intervals")
-        yield f'    item [{position}]:\n{tab2}class = "{kind}" \n{tab2}name = {quoted(tier.name)} \n'
-        yield f"{tab2}xmin = {number(tier.start)} \n{tab2}xmax = {number(tier.end)} \n"
-        yield f"{tab2}{items}: size = {len(tier.intervals)} \n"
-        for index, (start, end, label) in enumerate(tier.intervals, 1):
-            yield f"{tab2}{items} [{index}]:\n"
-            if tier.points:
-                yield f"{tab3}number = {number(start)} \n{tab3}mark = {quoted(label)} \n"
-            else:
-                yield f"{tab3}xmin = {number(start)} \n{tab3}xmax = {number(end)} \n{tab3}text = {quoted(label)} \n"
+    with tempfile.TemporaryDirectory(prefix="vottool-") as folder:
+        text, binary = Path(folder, "text"), Path(folder, "binary")
+        try:
+            grid = parselmouth.read(str(path.absolute()))
+            parselmouth.praat.call("Text writing preferences", "UTF-8")
+            grid.save_as_short_text_file(str(text))
+            grid.save_as_binary_file(str(binary))
+        except parselmouth.PraatError as error:
+            raise ValueError(str(error).splitlines()[0].rstrip(".")) from error
+        if binary.stat().st_size < len(source):
+            raise DroppedByPraat("two intervals or points start at one time")
+        return text.read_bytes()

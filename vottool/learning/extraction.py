@@ -57,7 +57,6 @@ def extract(
 
 def save_examples(found: Sequence[Example], path: str | os.PathLike[str]) -> None:
     """Store the tokens, their marks and sound, and the paper's seven features. docs/formats.md has the layout."""
-    corpus.refuse_as_output(Path(path))
     records = [
         {
             "file": file,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from vottool.files.corpus import Corpus
 from vottool.measuring.table import Row
-from vottool.running.jobs import Outcome
+from vottool.running.jobs import Job, Outcome, Progress, each_recording
 from vottool.running.parallel import Workers
 
 
@@ -15,7 +15,7 @@ from vottool.running.parallel import Workers
 class Columns:
     """Which columns the table has beyond the usual ones."""
 
-    def added_to(
-        self, outcomes: Iterator[Outcome[Row]], corpus: Corpus, workers: Workers | None
+    def run(
+        self, job: Job[Row], corpus: Corpus, workers: Workers | None, progress: Progress | None
     ) -> Iterator[Outcome[Row]]:
-        return outcomes
+        return each_recording(job, corpus, workers, progress)

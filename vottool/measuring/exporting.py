@@ -13,7 +13,7 @@ from vottool.files.corpus import Recording
 from vottool.files.textgrid import Interval, TextGrid, Tier
 from vottool.measuring.columns import Columns
 from vottool.measuring.table import Row
-from vottool.running.jobs import Outcome, Progress, Spread, each_recording
+from vottool.running.jobs import Outcome, Progress, Spread
 from vottool.running.parallel import Workers
 from vottool.tokens import sources, speakers, tiers
 from vottool.tokens.detected import SPEECH_TIER, SpeechTier
@@ -43,7 +43,7 @@ class Exporter:
     ) -> Iterator[Outcome[Row]]:
         """An outcome for each TextGrid. Its notes name the marks that needed a decision."""
         found = corpus.find(paths, audio_dir=self.audio_dir, need="textgrid")
-        return self.columns.added_to(each_recording(self._recording, found, workers, progress), found, workers)
+        return self.columns.run(self._recording, found, workers, progress)
 
     def _recording(self, recording: Recording, spread: Spread) -> Outcome[Row]:
         path, grid = recording.textgrid, textgrid.read(recording.textgrid)

@@ -19,7 +19,7 @@ from vottool.measuring.table import Row
 from vottool.measuring.writeback import TierDiffers, write_back
 from vottool.models.base import Model
 from vottool.models.store import load_model
-from vottool.running.jobs import Outcome, Progress, Spread, each_recording
+from vottool.running.jobs import Outcome, Progress, Spread
 from vottool.running.parallel import Workers
 from vottool.tokens import sources, tiers
 from vottool.tokens.alignment import Alignment
@@ -66,7 +66,7 @@ class Predictor:
         """An outcome for each recording, as soon as its TextGrid is written."""
         need: corpus.Need = "audio" if self.detect else "both"
         found = corpus.find(paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir)
-        return self.columns.added_to(each_recording(self._recording, found, workers, progress), found, workers)
+        return self.columns.run(self._recording, found, workers, progress)
 
     def _recording(self, recording: Recording, spread: Spread) -> Outcome[Row]:
         source = self._source(recording)

@@ -1,0 +1,5 @@
+"""What is measured at a stop's marks. Each measure is a function of the sound, at its own rate, and of the marks.
+
+Times are seconds on the TextGrid's time line, frequencies are Hz, and a power is the mean square of samples whose
+full scale is 1. A value that cannot be trusted is None. docs/measures.md gives the definitions and their sources.
+"""

@@ -92,7 +92,7 @@ def saved_again(table, *, delimiter=",", missing="", decimal=".", quoting=csv.QU
     numeric = [name.endswith("_ms") or name in ("start", "end", "prevoicing", "burst", "voicing") for name in header]
     body = [[(c.replace(".", decimal) or missing) if n else c for c, n in zip(r, numeric, strict=True)] for r in body]
     with table.open("w", encoding="utf-8", newline="") as stream:
-        lines = [["", *header[:0:-1], first], *([n, *row[::-1]] for n, row in enumerate(body)), [""] * 25]
+        lines = [["", *header[:0:-1], first], *([n, *row[::-1]] for n, row in enumerate(body)), [""] * len(header)]
         csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows(lines)
 
 
@@ -116,13 +116,13 @@ def test_a_table_saved_again_reads_the_same(rows, table, how):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda text: text.replace("start", "from").encode(), "no column start"),
-        (lambda text: text.replace("lag_ms", "vot_ms").encode(), "two columns named vot_ms"),
-        (lambda text: text.replace("60.0", "sixty").encode(), '"sixty" is not a number'),
+        (lambda text: text.replace("start", "from").encode(), 'no column "start"'),
+        (lambda text: text.replace("lag_ms", "vot_ms").encode(), 'two columns named "vot_ms"'),
+        (lambda text: text.replace("60.0", "sixty").encode(), '"sixty" in the column "vot_ms" is not a number'),
         (lambda text: text.replace("60.0", "60,0").encode(), "line 2"),
         (lambda text: text.replace("pa", "pá").encode("cp1252"), "CSV UTF-8"),
-        (lambda text: text.splitlines()[0].encode(), "no tokens"),
-        (lambda text: b"", "no column file"),
+        (lambda text: text.splitlines()[0].encode(), "no rows"),
+        (lambda text: b"", 'no column "file"'),
     ],
 )
 def test_a_bad_table_gets_a_message(run, table, spoil, message):
@@ -181,7 +181,7 @@ def browser(tmp_path):
 
 def test_in_a_browser_text_is_text_and_the_sound_plays(run, rows, table, tmp_path, browser):
     (tmp_path / "corpus/ana").rename(tmp_path / "corpus/a&amp;'ü")
-    marked_up = dict.fromkeys(("word", "phone", "speaker", "status", "model", "version"), MARKUP)
+    marked_up = dict.fromkeys(("word", "phone", "speaker", "model", "version"), MARKUP)
     vottool.write_table([row._replace(file="a&amp;'ü/a.flac", **marked_up) for row in rows], table)
     run("report", table)
     browser.get(table.with_suffix(".html").as_uri())

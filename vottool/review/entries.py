@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import math
-import re
-import sys
-from collections.abc import Callable, Collection, Iterator
+import itertools
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from vottool.errors import VotError
-from vottool.files import csvfile
+from vottool.files.sheets import MISSING, Sheet
+from vottool.files.textgrid import comparable
 from vottool.tokens.marks import LANDMARKS
+from vottool.tokens.status import Review, Status
+
+REVIEWED = (Review.CHECKED, Review.MOVED, Review.ADDED, Review.EXCLUDED)
 
 _ALWAYS_NEEDED = ("file", "start", "end")
-_MANGLED_MARK = re.compile(r"^(\ufeff|ï\.\.|ï»¿|X\.U\.FEFF\.|X\.\.\.)")  # what R makes of the byte-order mark
+_CHOICES = {"status": tuple(Status), "review": ("", *Review), "release": ("", "burst", "none")}
+_MEASURED = (Status.OK, Status.LAG_ONLY, Status.NO_VOICING, "")
 
 
 class Entry(NamedTuple):
@@ -38,6 +41,18 @@ class Entry(NamedTuple):
     tier: str = ""
     model: str = ""
     version: str = ""
+    review: str = ""
+    release: str = ""
+    snr_db: float | None = None
+    clipped_share: float | None = None
+    decay_db: float | None = None
+    value: float | None = None  # of the column that the reader asked for
+    group: tuple[str, ...] = ()  # the cells of the columns that the reader groups by
+
+    @property
+    def counts(self) -> bool:
+        """Whether its values belong in an analysis. In an edited table, a token that is ruled out may have some."""
+        return self.status in _MEASURED and self.review != Review.EXCLUDED
 
     @property
     def landmarks(self) -> dict[str, float]:
@@ -58,51 +73,45 @@ class Entry(NamedTuple):
         return ", ".join(filter(None, (value, lag, confidence)))
 
 
-def read_entries(path: Path, needed: Collection[str] = ()) -> list[Entry]:
-    """Columns may be added, dropped or moved, and be separated by commas, semicolons or tabs."""
-    with csvfile.reading(path) as (rows, _):
-        found = list(_entries(rows, path, (*_ALWAYS_NEEDED, *needed)))
-    if not found:
-        raise VotError(f"{path} has no tokens. Check what made it.")
-    return found
+_COLUMNS = Entry._fields[: Entry._fields.index("value")]
 
 
-def _entries(rows: Iterator[tuple[int, list[str]]], path: Path, needed: Collection[str]) -> Iterator[Entry]:
-    header = [_MANGLED_MARK.sub("", name).strip().lower() for name in next(rows, (0, []))[1]]
-    if lacking := [name for name in needed if name not in header]:
-        raise VotError(f"the first line of {path} names no column {', '.join(lacking)}. Give predict's table.")
-    if twice := [name for name in Entry._fields if header.count(name) > 1]:
-        raise VotError(f"{path} has two columns named {twice[0]}. Rename or remove one.")
-    columns = [(header.index(name) if name in header else -1, _converter(name)) for name in Entry._fields]
-    for line, cells in rows:
-        try:
-            if len(cells) != len(header):
-                raise ValueError(f"it has {len(cells)} cells under {len(header)} headings")
-            cells.append("")  # for the columns that the table lacks
-            entry = Entry._make([convert(cells[index]) for index, convert in columns])
-            if not entry.file or entry.start is None or entry.end is None:
-                raise ValueError("its file, start or end is empty")
-        except ValueError as error:
-            raise VotError(f"cannot use line {line} of {path}: {error}. Correct or remove it.") from error
-        yield entry
+def read_entries(
+    path: Path, needed: Collection[str] = (), *, value: str | None = None, by: Sequence[str] = ()
+) -> list[Entry]:
+    """Columns may be added, dropped or moved. `value` names a column of numbers, and `by` those to group by."""
+    value, by = value and _spelled(value), list(map(_spelled, by))
+    required = (*_ALWAYS_NEEDED, *needed, *by, *filter(None, [value]))
+    sheet = Sheet.read(path, required=required, known=_COLUMNS, others=False)
+    columns = {name: _column(sheet, name) for name in _COLUMNS}
+    for line, *cells in zip(sheet.lines, *(columns[name] for name in _ALWAYS_NEEDED), strict=True):
+        if None in cells or "" in cells:
+            raise VotError(f"{path}, line {line}, lacks its file, start or end. Mend the row, or remove it.")
+    values = sheet.numbers(value) if value else None
+    groups = zip(*(columns[name] if name in _CHOICES else sheet.columns[name] for name in by), strict=True)
+    rest = values or itertools.repeat(None), groups if by else itertools.repeat(())
+    return list(map(Entry._make, zip(*columns.values(), *rest, strict=False)))
 
 
-def _converter(column: str) -> Callable[[str], Any]:
-    return _text if column == "file" or Entry._field_defaults.get(column) == "" else _number
+def _spelled(name: str) -> str:
+    return name.casefold() if name.casefold() in _COLUMNS else comparable(name)
 
 
-def _text(cell: str) -> str:
-    guarded = cell.startswith("'") and csvfile.as_text(cell[1:]) == cell
-    return sys.intern(cell[1:] if guarded else cell)
+def _column(sheet: Sheet, name: str) -> Iterable[str | float | None]:
+    if name not in sheet.columns:
+        return itertools.repeat(Entry._field_defaults[name])
+    if name in _CHOICES:
+        return _choices(sheet, name)
+    return sheet.columns[name] if name == "file" or Entry._field_defaults.get(name) == "" else sheet.numbers(name)
 
 
-def _number(cell: str) -> float | None:
-    if cell.strip() in csvfile.MISSING:
-        return None
-    try:
-        number = float(cell.replace(",", "."))  # no value of ours is written with a thousands separator
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise ValueError(f'"{cell}" is not a number')
-    return number
+def _choices(sheet: Sheet, name: str) -> list[str]:
+    """`OK` is `ok`. A word that is not ours could mean "keep" or "leave out", so it is refused."""
+    ours = {cell: "" if cell in MISSING else cell.lower().replace(" ", "_") for cell in set(sheet.columns[name])}
+    for line, cell in zip(sheet.lines, sheet.columns[name], strict=True):
+        if ours[cell] not in _CHOICES[name]:
+            raise VotError(
+                f'{sheet.path}, line {line}: "{cell}" in the column "{name}" is none of '
+                f"{', '.join(filter(None, _CHOICES[name]))}. Mend the row, or remove it."
+            )
+    return [ours[cell] for cell in sheet.columns[name]]

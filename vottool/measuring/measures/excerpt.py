@@ -9,7 +9,7 @@ import numpy as np
 import parselmouth
 import soxr
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 
 Span = tuple[float, float]  # seconds
 

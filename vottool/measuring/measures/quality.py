@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 from vottool.measuring.measures.excerpt import SILENCE, Excerpt
 
 NOISY_DB, CLIPPED_SHARE, REVERBERANT_DB = 15.0, 0.005, 13.0  # past these a recording is warned of

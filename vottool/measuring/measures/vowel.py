@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vottool.clip import Array
+from vottool.audio.clip import Array
 from vottool.measuring.measures.excerpt import Excerpt, Span, decibels
 from vottool.measuring.measures.quality import Background, power
 

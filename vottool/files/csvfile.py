@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from vottool.errors import VotError
-from vottool.files import atomic
-from vottool.files.corpus import refuse_as_output
+from vottool.files import atomic, outputs
 
 Rows = Iterator[tuple[int, list[str]]]  # each with its line's number
 
@@ -30,7 +29,7 @@ def write(header: Sequence[str], rows: Iterable[Iterable[object]], target: str |
     """A file appears only when it is whole, as UTF-8 with the mark by which Excel knows that."""
     with contextlib.ExitStack() as stack:
         if isinstance(target, str | os.PathLike):
-            refuse_as_output(Path(target))
+            outputs.check(target, "table")
             target = stack.enter_context(atomic.replacing(Path(target), encoding="utf-8-sig"))
         plain = csv.writer(target, lineterminator="\n")
         quoted = csv.writer(target, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection
 from itertools import accumulate
 from typing import NamedTuple
 
 from vottool.files.textgrid import Interval, Tier, comparable
+from vottool.tokens.categories import stresses
 from vottool.tokens.phones import Manner, classify
 
 _RATE_SECONDS = 1.0  # speech rate is taken this far to each side
 _GAP_SECONDS = 0.02  # phones further apart have a pause between them
+_SILENT_WORD = re.compile(r"sil|sp|pau|h#|[#_.]+|<.*>|\{.*\}|\[.*\]", re.IGNORECASE)
 
 
 class Context(NamedTuple):
@@ -22,6 +25,10 @@ class Context(NamedTuple):
     vowel_ms: float | None = None  # of the vowel that follows, after at most one approximant
     word_ms: float | None = None
     speech_rate: float | None = None  # vowels a second of speech, pauses left out
+    stress: str = ""  # of that vowel: primary, secondary or unstressed
+    after_pause: bool | None = None
+    next_vowel: str = ""  # that vowel's label
+    vowel_end: float | None = None
 
 
 class Alignment:
@@ -34,6 +41,7 @@ class Alignment:
             sounds |= dict.fromkeys(map(comparable, stops), Manner.STOP)
         self.phones = [phone for phone in labelled if sounds[phone.label] is not Manner.PAUSE]
         self.sounds = [sounds[phone.label] for phone in self.phones]
+        self._stresses = stresses({label: sound is Manner.VOWEL for label, sound in sounds.items()})
         self.words = _cleaned(words)
         self._word_starts = [word.start for word in self.words]
         self._middles = [(phone.start + phone.end) / 2 for phone in self.phones]
@@ -61,12 +69,13 @@ class Alignment:
         if (index := self.stop_in(start, end)) is not None:
             return self.context(index)
         word = self._word_at((start + end) / 2)
-        return Context(word.label, word_ms=_ms(word)) if word else Context()
+        return Context(word.label, word_ms=_ms(word), after_pause=self._after_pause(word, start)) if word else Context()
 
     def context(self, index: int) -> Context:
         middle = self._middles[index]
         word, previous = self._word_at(middle), self._previous(index)
-        vowel = index + 1 if self._sound_after(index) is Manner.APPROXIMANT else index
+        before = index + 1 if self._sound_after(index) is Manner.APPROXIMANT else index
+        vowel = self.phones[before + 1] if self._sound_after(before) is Manner.VOWEL else None
         first = bisect_left(self._middles, middle - _RATE_SECONDS)
         last = bisect_right(self._middles, middle + _RATE_SECONDS)
         vowels = self._vowels_before[last] - self._vowels_before[first]
@@ -76,10 +85,22 @@ class Alignment:
             self._position(index),
             "" if previous is None else self.phones[previous].label,
             "" if self._sound_after(index) is Manner.PAUSE else self.phones[index + 1].label,
-            _ms(self.phones[vowel + 1]) if self._sound_after(vowel) is Manner.VOWEL else None,
+            _ms(vowel) if vowel else None,
             _ms(word) if word else None,
             round(vowels / seconds, 2) if vowels and seconds else None,
+            self._stresses.get(vowel.label, "") if vowel else "",
+            previous is None if self._vowels_before[-1] else word and self._after_pause(word, self.phones[index].start),
+            vowel.label if vowel else "",
+            vowel.end if vowel else None,
         )
+
+    def _after_pause(self, word: Interval, start: float) -> bool | None:
+        """From the words alone, for a stop that begins at `start`. Inside a word, they cannot tell if it is first."""
+        index = bisect_left(self._word_starts, word.start)
+        earlier = self.words[index - 1] if index else None
+        if earlier and word.start - earlier.end < _GAP_SECONDS and not _SILENT_WORD.fullmatch(earlier.label):
+            return False
+        return True if start < word.start + _GAP_SECONDS else None
 
     def _sound_after(self, index: int) -> Manner:
         joined = index + 1 < len(self.phones) and self.phones[index + 1].start - self.phones[index].end < _GAP_SECONDS

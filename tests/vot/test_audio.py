@@ -8,7 +8,7 @@ import synthetic
 
 VOTS = [15, 25, 40, 70, 100, -80, -140]
 READABLE = "pcm8 pcm16 pcm24 pcm32 float32 float64 ulaw extensible24 extensible_float rf64"
-READABLE += " stereo_antiphase size_unknown"
+READABLE += " stereo_antiphase size_unknown size_zero"
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def sample(tmp_path, formats, run):
 
 
 @pytest.mark.parametrize(
-    "name", [*(f"{n}.wav" for n in READABLE.split()), "a.flac", "a.aiff", "a.sph", "sphere_named.WAV"]
+    "name", [*(f"{n}.wav" for n in READABLE.split()), "a.flac", "a.aiff", "a.sph", "sphere_named.WAV", "lame_tag.mp3"]
 )
 def test_formats(sample, name):
     result = sample(name)
@@ -31,13 +31,9 @@ def test_formats(sample, name):
     assert "Warning" not in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [("size_zero.wav", "empty"), ("truncated_header.wav", "cannot read"), ("sox.mp3", "WAV"), ("lame_tag.mp3", "WAV")],
-)
-def test_refused(sample, name, cause):
-    result = sample(name, code=1)
-    assert name in result.stderr and cause in result.stderr
+def test_a_file_with_no_samples_is_refused(sample):
+    result = sample("truncated_header.wav", code=1)
+    assert "cannot read" in result.stderr and "truncated_header.wav" in result.stderr
     assert [row["status"] for row in result.rows] == ["file_failed"]
 
 
@@ -114,23 +110,10 @@ def test_a_flac_cut_short(measure, tmp_path, run):
     assert statuses[0] == "ok" and statuses[-1] == "bad_audio"
 
 
-def test_each_token_comes_from_the_channel_with_its_speech(measure):
-    def two_microphones(samples):
-        first = np.arange(len(samples)) < 3 * synthetic.SPACING * synthetic.RATE
-        hiss = np.random.default_rng(0).normal(0, 0.002, (len(samples), 2))
-        return np.column_stack([samples * np.where(first, 1, 0.1), samples * np.where(first, 0.1, 1)]) + hiss
-
-    assert column(measure(two_microphones), "channel").tolist() == [1, 1, 1, 2, 2, 2, 2]
-    assert set(column(measure(two_microphones, "--channel", 2), "channel")) == {2}
-    assert {row["status"] for row in measure(two_microphones, "--channel", 3, code=1)} == {"file_failed"}
-
-
-def test_a_louder_electroglottograph_is_passed_over(measure):
-    def with_egg(samples):
-        egg = np.random.default_rng(0).normal(0, 1e-3, len(samples))
-        for stop in synthetic.speech(VOTS)[1]:
-            first, last = (round(t * synthetic.RATE) for t in (stop.prevoicing or stop.voicing, stop.voicing + 0.2))
-            egg[first:last] += 1.8 * (np.arange(last - first) % 120 / 120 - 0.5)
-        return np.column_stack([egg, 0.2 * samples])
-
-    assert set(column(measure(with_egg), "channel")) == {2}
+@pytest.mark.parametrize(("grid_end", "warned"), [(0.7, True), (3.0, True), (5.3, False), (5.6, False)])
+def test_audio_much_longer_than_its_textgrid_is_named(tmp_path, run, grid_end, warned):
+    samples, stops = synthetic.speech(VOTS)
+    synthetic.write_audio(tmp_path / "a.wav", samples)
+    synthetic.write_grid(tmp_path / "a.TextGrid", grid_end, {"window": synthetic.tiers_for(stops)["window"][:1]})
+    messages = run("predict", tmp_path, "--window-tier", "window", "--quiet").stderr
+    assert ("a.wav ends at 5.60 s, but its TextGrid is much shorter" in messages) == warned

@@ -3,6 +3,8 @@
 import pytest
 import synthetic
 
+from vottool.files import corpus
+
 
 def files(result):
     return sorted({row["file"] for row in result.rows})
@@ -72,3 +74,37 @@ def test_two_recordings_of_one_name_are_ambiguous_until_one_is_named(tmp_path, r
 def test_missing_and_empty_paths(tmp_path, run):
     assert "does not exist" in run("predict", tmp_path / "nowhere", code=2).stderr
     assert "found no recordings" in run("predict", tmp_path, code=1).stderr
+
+
+def touch(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+
+
+def test_files_passed_over_are_counted(tmp_path):
+    touch(tmp_path, "a.wav", "a.mp3", "a.TextGrid", "a.txt", "b.dss", "c.dss", "blob", "prompt.mp4", ".DS_Store")
+    found = corpus.find(tmp_path)
+    assert [recording.name for recording in found.recordings] == ["a.wav"] and not found.failures
+    counts = {kind: count for (_, kind), count in found.counts.items()}
+    assert counts == {".dss": 2, "with no suffix": 1, ".mp3 beside a namesake": 1, ".mp4 with no TextGrid": 1}
+
+
+def test_namesakes_with_no_textgrid_are_one_recording(tmp_path):
+    touch(tmp_path, "a.webm", "a.wav", "b.webm", "b.mp3")
+    found = corpus.find(tmp_path, need="audio")
+    assert [recording.name for recording in found.recordings] == ["a.wav"]
+    assert len(found.failures) == 1 and "b.mp3 and" in found.failures[0]
+
+
+def test_a_folder_of_unknown_files_says_what_it_holds(tmp_path, run):
+    touch(tmp_path, "a.dss")
+    assert "other kinds (.dss)" in run("predict", tmp_path, "--detect", code=1).stderr
+
+
+def test_speakers_who_share_file_names_pair_by_their_deepest_common_folders(tmp_path):
+    places = [f"{group}/{speaker}/{word}" for group in "xy" for speaker in range(20) for word in ("pa", "ba")]
+    touch(tmp_path, *(f"audio/{place}.wav" for place in places), *(f"grids/{place}.TextGrid" for place in places))
+    found = corpus.find(tmp_path / "grids", audio_dir=tmp_path / "audio").recordings
+    assert sorted(r.audio.relative_to(tmp_path / "audio").with_suffix("").as_posix() for r in found) == sorted(places)
+    assert all(r.audio == tmp_path / "audio" / r.name for r in found)

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import functools
 import os
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from vottool.errors import UsageError, VotError
+from vottool.files import copies
+from vottool.files.partners import LOSSLESS, Partners, key
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Need = Literal["both", "textgrid", "audio"]
 
-_LOSSLESS = {".wav", ".wave", ".flac", ".aiff", ".aif", ".aifc", ".sph", ".nist", ".w64", ".rf64"}
-_AUDIO = _LOSSLESS | {".mp3", ".m4a", ".ogg", ".opus"}  # found so that they can be refused by name
+PASSED_OVER = "files passed over"  # a heading of the counts
+
+_COMPRESSED = {".webm", ".weba", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".mka", ".3gp", ".amr", ".wma"}
+_VIDEO = {".mp4", ".mov", ".mkv"}
+_AUDIO = LOSSLESS | _COMPRESSED | _VIDEO
+_COMPANIONS = {".txt", ".lab", ".eaf", ".csv", ".tsv", ".xlsx", ".html"}  # transcripts, tables and reports
 
 
 @dataclass(frozen=True)
@@ -28,10 +33,11 @@ class Recording:
     textgrid: Path
     place: PurePosixPath  # of the TextGrid, below the folder that all the paths share
 
-    @property
+    @functools.cached_property
     def name(self) -> str:
-        """The table's `file`."""
-        return str(self.place.with_name(self.audio.name))
+        """The table's `file`. Our lossless copy, where it is all that is left, goes by its original's name."""
+        origin = copies.origin(self.audio)
+        return str(self.place.with_name(self.audio.stem + origin.suffix if origin else self.audio.name))
 
     def textgrid_under(self, folder: Path | None) -> Path:
         return self.textgrid if folder is None else folder / self.place
@@ -41,6 +47,7 @@ class Recording:
 class Corpus:
     recordings: list[Recording] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # one for each file that could not be paired
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)  # of files passed over, by heading and kind
 
 
 def find(
@@ -60,39 +67,42 @@ def find(
         raise UsageError(f"{missing[0]} does not exist. Check the spelling.")
     corpus = Corpus()
     root = _shared_folder([path if path.is_dir() else path.parent for path in given])
-    files = list(dict.fromkeys(_files(given, skip, corpus.failures)))
+    files = list(dict.fromkeys(_files(given, skip, corpus)))
     grids = [file for file in files if _is_textgrid(file)]
     sounds = [file for file in files if not _is_textgrid(file)]
-    if audio_dir is None:
-        grid_folders = {grid.parent for grid in grids}
-        apart = [sound for sound in sounds if sound.parent not in grid_folders]
-        pairing = _Pairing(grids, beside=sounds, apart=apart)
-    else:
-        apart = [file for file in _walk(_absolute(audio_dir), skip, corpus.failures) if not _is_textgrid(file)]
-        pairing, sounds = _Pairing(grids, beside=[], apart=apart), sounds if need == "audio" else []
+    elsewhere = None if audio_dir is None else [f for f in _walk(_absolute(audio_dir), skip, corpus) if _is_audio(f)]
+    partners = Partners(grids, sounds, elsewhere)
 
-    def add(audio: Path, grid: Path) -> None:
-        corpus.recordings.append(Recording(audio, grid, PurePosixPath(*grid.parts[len(root.parts) :])))
-
-    for grid in grids:
-        candidates = pairing.candidates(grid) or [sound for sound in [recorded_at(grid)] if sound]
+    def add(candidates: Sequence[Path], grid: Path) -> None:
         if len(candidates) == 1 or need == "textgrid":
-            add(candidates[0] if candidates else grid.with_suffix(".wav"), grid)
+            audio = candidates[0] if candidates else grid.with_suffix(".wav")
+            corpus.recordings.append(Recording(audio, grid, PurePosixPath(*grid.parts[len(root.parts) :])))
         elif candidates:
             names = " and ".join(map(str, candidates[:3]))
             corpus.failures.append(f"{grid} could belong to {names}. Name the right one, or move the others away.")
         elif need == "both":
             corpus.failures.append(f"{grid} has no recording of the same name. Add it, or give --audio-dir.")
-    for sound in sounds:
-        if sound in pairing.claimed or need == "textgrid":
-            continue
-        if need == "audio":
-            add(sound, sound.with_suffix(".TextGrid"))
-        else:
-            corpus.failures.append(f"{sound} has no TextGrid of the same name. Add it, or use predict --detect.")
+
+    for grid in grids:
+        add(partners.of(grid) or [sound for sound in [recorded_at(grid)] if sound], grid)
+    if need == "audio" or (need == "both" and audio_dir is None):
+        for candidates in partners.unclaimed():
+            sound = candidates[0]
+            if need == "audio":
+                add(candidates, sound.with_suffix(".TextGrid"))
+            elif sound.suffix.lower() in _VIDEO and corpus.recordings:  # among aligned recordings, likely a stimulus
+                corpus.counts[PASSED_OVER, f"{sound.suffix.lower()} with no TextGrid"] += len(candidates)
+            else:
+                corpus.failures.append(f"{sound} has no TextGrid of the same name. Add it, or use predict --detect.")
+    corpus.counts.update((PASSED_OVER, f"{twin.suffix.lower()} beside a namesake") for twin in partners.twins)
+    if need == "textgrid":
+        corpus.counts.clear()
     if not corpus.recordings and not corpus.failures:
         wanted = {"both": "recordings or TextGrids", "textgrid": "TextGrids", "audio": "recordings"}[need]
-        raise VotError(f"found no {wanted} in {', '.join(map(str, given))}. Check the path.")
+        others = (
+            f", only files of other kinds ({', '.join(kind for _, kind in corpus.counts)})" if corpus.counts else ""
+        )
+        raise VotError(f"found no {wanted} in {', '.join(map(str, given))}{others}. Check the path.")
     corpus.recordings.sort(key=lambda recording: recording.place.parts)
     return corpus
 
@@ -104,7 +114,7 @@ def as_list(paths: Paths) -> list[Path]:
 
 def is_data(path: Path) -> bool:
     """Whether the name is a recording's or a TextGrid's."""
-    return _is_textgrid(path) or path.suffix.lower() in _AUDIO
+    return _is_textgrid(path) or _is_audio(path)
 
 
 def refuse_as_output(path: Path, *inputs: Path) -> None:
@@ -115,75 +125,45 @@ def refuse_as_output(path: Path, *inputs: Path) -> None:
         )
 
 
-class _Pairing:
-    """A TextGrid's recording lies beside it or, if its folder has none, in a folder `apart` from the TextGrids."""
-
-    def __init__(self, grids: list[Path], beside: list[Path], apart: list[Path]) -> None:
-        self.claimed: set[Path] = set()
-        self._folders = {sound.parent for sound in beside}
-        self._grid_folders = {grid.parent.name for grid in grids}
-        self._sound_folders = {sound.parent.name for sound in apart}
-        self._by_name: dict[tuple[Path | None, str], list[Path]] = defaultdict(list)
-        for sound in beside:
-            self._by_name[sound.parent, _key(sound.name)].append(sound)
-        for sound in apart:
-            self._by_name[None, _key(sound.name)].append(sound)
-
-    def candidates(self, grid: Path) -> list[Path]:
-        found = self._by_name.get((grid.parent if grid.parent in self._folders else None, _key(grid.name)), [])
-        if len(found) > 1:
-            self.claimed.update(sound for sound in found if sound.parent == grid.parent)
-            fits = [_fit(grid, sound) for sound in found]
-            best = max(fits)
-            found = [sound for sound, fit in zip(found, fits, strict=True) if fit == best]
-        if found and self._belongs_to_another(grid, found[0]):
-            return []
-        self.claimed.update(found)
-        return found
-
-    def _belongs_to_another(self, grid: Path, sound: Path) -> bool:
-        """Whether the sound's folder is named as another folder of TextGrids, or the grid's as another of sounds."""
-        own, other = grid.parent.name, sound.parent.name
-        return own != other and (other in self._grid_folders or own in self._sound_folders)
-
-
-def _fit(grid: Path, sound: Path) -> tuple[int, bool, bool]:
-    same_folders = [a == b for a, b in zip(grid.parent.parts[::-1], sound.parent.parts[::-1], strict=False)]
-    return [*same_folders, False].index(False), sound.stem == grid.stem, sound.suffix.lower() in _LOSSLESS
-
-
-def _files(given: list[Path], skip: Path | None, failures: list[str]) -> Iterator[Path]:
+def _files(given: list[Path], skip: Path | None, corpus: Corpus) -> Iterator[Path]:
     """All that the folders hold, and each named file with its partner."""
     listing = functools.cache(_listing)
     for path in given:
         if path.is_dir():
-            yield from _walk(path, skip, failures)
+            yield from _walk(path, skip, corpus)
         elif is_data(path):
-            namesakes = [path.parent / name for name in listing(path.parent).get(_key(path.name), [])]
+            namesakes = [path.parent / name for name in listing(path.parent).get(key(path.name), [])]
             partners = [file for file in namesakes if _is_textgrid(file) != _is_textgrid(path)]
             yield path
             yield from [file for file in partners if file.stem == path.stem] or partners
         else:
-            failures.append(f"{path} is not named as a recording or a TextGrid. Use WAV, FLAC, AIFF or SPHERE.")
+            corpus.failures.append(
+                f"{path} is not named as a recording or a TextGrid. Give it its suffix, such as .wav, .webm or .mp3."
+            )
 
 
 def _listing(folder: Path) -> dict[str, list[str]]:
     names = defaultdict(list)
     for name in sorted(filter(_wanted, os.listdir(folder))):  # noqa: PTH208
-        names[_key(name)].append(name)
+        names[key(name)].append(name)
     return names
 
 
-def _walk(folder: Path, skip: Path | None, failures: list[str]) -> Iterator[Path]:
+def _walk(folder: Path, skip: Path | None, corpus: Corpus) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
-        failures.append(f"cannot list {error.filename}: {error.strerror}. Allow reading.")
+        corpus.failures.append(f"cannot list {error.filename}: {error.strerror}. Allow reading.")
 
     seen = {os.path.realpath(folder), *([os.path.realpath(skip)] if skip else [])}
     for parent, folders, names in os.walk(folder, onerror=unreadable, followlinks=True):
         real = {os.path.realpath(Path(parent, name)): name for name in sorted(folders, reverse=True)}
         folders[:] = sorted(n for r, n in real.items() if r not in seen and not n.startswith((".", "__MACOSX")))
         seen.update(real)
-        yield from (Path(parent, name) for name in sorted(names) if _wanted(name))
+        base = Path(parent)
+        for name in sorted(names):
+            if _wanted(name):
+                yield base / name
+            elif not name.startswith(".") and (suffix := (base / name).suffix.lower()) not in _COMPANIONS:
+                corpus.counts[PASSED_OVER, suffix or "with no suffix"] += 1
 
 
 def _wanted(name: str) -> bool:
@@ -195,8 +175,8 @@ def _is_textgrid(path: Path) -> bool:
     return path.suffix.lower() == ".textgrid"
 
 
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name.rpartition(".")[0]).casefold()
+def _is_audio(path: Path) -> bool:
+    return path.suffix.lower() in _AUDIO
 
 
 def _absolute(path: str | os.PathLike[str]) -> Path:

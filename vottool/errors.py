@@ -7,3 +7,7 @@ class VotError(Exception):
 
 class UsageError(VotError):
     """The options cannot work, whatever the files hold."""
+
+
+class WriteError(VotError):
+    """An output cannot be written, which is no fault of the input's."""

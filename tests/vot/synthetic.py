@@ -83,3 +83,17 @@ def recording(path, vots_ms=(60, 20), *, seed=0, rate=RATE, prefix=""):
     write_audio(path, samples, rate)
     write_grid(path.with_suffix(".TextGrid"), len(samples) / RATE, tiers_for(stops, prefix))
     return stops
+
+
+def tier_names(path):
+    """Without the tiers that go with a tier of marks."""
+    return [tier.name for tier in textgrid.read(path).tiers if not tier.name.endswith(("_record", "_closure"))]
+
+
+def edit_tier(path, name, index, *replacements, **changes):
+    """As a person would in Praat: change the fields of the labelled interval `index`, or put others in its place."""
+    grid = textgrid.read(path)
+    (tier,) = grid.named(name)
+    old = tier.labelled()[index]
+    new = [Interval(*each) for each in replacements] or [old._replace(**changes)]
+    textgrid.write(grid.with_tier(tier.edited([old], new)), path)

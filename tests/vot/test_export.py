@@ -7,7 +7,6 @@ from synthetic import recording, write_grid
 
 import vottool
 
-NOT_IN_A_TIER = ("channel", "confidence", "closure_voicing", "model")
 ALIGNED = {
     "words": [(1.0, 1.4, "pa"), (2.0, 2.6, "bata")],
     "phones": [
@@ -16,12 +15,6 @@ ALIGNED = {
     ],
 }
 FIRST, SECOND = (1.05, 1.1, "pos"), (2.08, 2.1, "pos")
-
-
-def held(rows):
-    """What a tier can hold of each row."""
-    unmarked = {"status": "unmarked"}
-    return [row | dict.fromkeys(NOT_IN_A_TIER, "") | ({} if row["burst"] else unmarked) for row in rows]
 
 
 @pytest.fixture
@@ -40,9 +33,9 @@ def test_uncorrected_tiers_give_the_table_of_predict(run, tmp_path, options):
     recording(tmp_path / "ana" / "a.wav", (60, -80, 20))
     recording(tmp_path / "b.wav", (30, 70), prefix="Bo - ")
     predicted = run("predict", tmp_path, *options).rows
-    result = run("export", tmp_path, *options)
+    result = run("export", tmp_path)
     assert sum(bool(row["burst"]) for row in predicted) >= 3
-    assert result.rows == held(predicted)
+    assert result.rows == predicted
     assert "Warning" not in result.stderr
 
 
@@ -50,22 +43,22 @@ def test_real_speech_gives_the_table_of_predict(run, shared, tmp_path):
     corpus = shared / "data/aligned/allsstar_spanish"
     predicted = run("predict", corpus, "--out-dir", tmp_path, "--jobs", 1).rows
     assert len(predicted) > 20
-    assert run("export", tmp_path).rows == held(predicted)
+    assert run("export", tmp_path).rows == predicted
 
 
 def test_detected_speech_is_found_where_there_is_no_other_tier(run, tmp_path):
     recording(tmp_path / "a.wav")
     (tmp_path / "a.TextGrid").unlink()
     predicted = run("predict", tmp_path, "--detect").rows
-    assert run("export", tmp_path).rows == held(predicted) != []
+    assert run("export", tmp_path).rows == predicted != []
 
 
-def test_copies_name_their_recording_only_with_audio_dir(run, tmp_path):
+def test_copies_know_their_recording(run, tmp_path):
     recording(tmp_path / "corpus" / "a.flac")
-    run("predict", tmp_path / "corpus", "--out-dir", tmp_path / "out")
-    assert run("export", tmp_path / "out", "--audio-dir", tmp_path / "corpus").rows[0]["file"] == "a.flac"
+    predicted = run("predict", tmp_path / "corpus", "--out-dir", tmp_path / "out").rows
+    assert run("export", tmp_path / "out").rows == predicted
     shutil.rmtree(tmp_path / "corpus")
-    assert run("export", tmp_path / "out").rows[0]["file"] == "a.wav"
+    assert run("export", tmp_path / "out").rows[0]["file"] == "a.flac"
 
 
 @pytest.mark.parametrize(
@@ -113,10 +106,25 @@ def test_marks_that_the_options_leave_out_are_named(exported):
     assert "2.080 s" in result.stderr
 
 
-def test_a_strange_label_is_named_even_when_quiet(exported):
-    result = exported([(1.05, 1.1, "neglag"), SECOND], "--quiet")
-    assert '"neglag" at 1.050 s' in result.stderr
-    assert exported([(1.05, 1.1, "x"), SECOND], "--negative", "x").values[0][1] == "-50.0"
+@pytest.mark.parametrize("label", ["neglag", "?", "neg?", "no burst", "VDCLO", "ta"])
+def test_a_strange_label_gives_no_value_and_is_named_even_when_quiet(exported, label):
+    result = exported([(1.05, 1.1, label), SECOND], "--quiet")
+    assert result.values == [("P", "", "", "unknown_label"), ("B", "20.0", "20.0", "ok")]
+    assert f'"{label}" (at 1.050 s)' in result.stderr and "--positive" in result.stderr
+    assert exported([(1.05, 1.1, label), SECOND], "--negative", label).values[0][1] == "-50.0"
+    assert exported([(1.05, 1.1, label), SECOND], "--positive", label).values[0][1] == "50.0"
+
+
+@pytest.mark.parametrize("label", ["pa", "Pa", "p", "pʰ", "50", "VOT", "pa_VOT"])
+def test_the_word_or_the_stop_labels_a_measurement(exported, label):
+    result = exported([(1.05, 1.1, label), SECOND], "--quiet")
+    assert (result.values[0], result.stderr) == (("P", "50.0", "50.0", "ok"), "")
+
+
+@pytest.mark.parametrize("labels", [("x", "lag"), ("neg", "x"), ("x", "x"), ("neg?", "lag")])
+def test_a_label_on_either_side_of_the_burst_rules_the_token_out(exported, labels):
+    result = exported([(0.98, 1.05, labels[0]), (1.05, 1.1, labels[1]), SECOND])
+    assert [value[:3] for value in result.values] == [("P", "", ""), ("B", "20.0", "20.0")]
 
 
 QUICK = {"phones": [(1.0, 1.05, "P"), (1.05, 1.08, "AH0"), (1.08, 1.13, "T"), (1.13, 1.3, "AA1")]}

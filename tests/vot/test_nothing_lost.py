@@ -38,30 +38,27 @@ def test_a_rerun_touches_nothing(grid, run):
     assert (grid.stat().st_ino, grid.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
 
 
-@pytest.mark.parametrize("copy", [False, True])
-def test_corrections_survive_until_overwrite(grid, run, tmp_path, copy):
-    options, target = (("--out-dir", tmp_path / "out"), tmp_path / "out" / grid.name) if copy else ((), grid)
-    rows = run("predict", grid, *options).rows
-    corrected = edit(target, '"pos"', '"neg"')
-    result = run("predict", grid, *options, code=1)
-    assert target.read_bytes() == corrected
-    assert {(row["status"], row["vot_ms"], row["burst"]) for row in result.rows} == {("tier_differs", "", "")}
-    assert all(cure in result.stderr for cure in ("--overwrite", "--tier", "export"))
-    run("predict", grid, *options, "--tier", "again")
-    assert textgrid.read(target).named("auto_vot")[0].labelled()[-1].label == "neg"
-    assert run("predict", grid, *options, "--overwrite").rows == rows
-    assert [tier.name for tier in textgrid.read(target).tiers][-2:] == ["auto_vot", "again"]
-
-
-@pytest.mark.parametrize("original_is_newer", [False, True])
-def test_overwrite_keeps_other_work_in_a_copy(grid, run, tmp_path, original_is_newer):
+def test_overwrite_replaces_corrections_and_keeps_other_work_in_a_copy(grid, run, tmp_path):
     copy = tmp_path / "out" / grid.name
-    run("predict", grid, "--out-dir", copy.parent)
-    edit(copy, '"pa"', '"checked"')
+    rows = run("predict", grid, "--out-dir", copy.parent).rows
+    edit(copy, '"pa"', '"mine"')
     edit(copy, '"pos"', '"neg"')
-    os.utime(grid, (time.time() + (100 if original_is_newer else -100),) * 2)  # as after a checkout
-    run("predict", grid, "--out-dir", copy.parent, "--overwrite", code=int(original_is_newer))
-    assert '"checked"' in copy.read_text(encoding="utf-8")
+    os.utime(grid, (time.time() + 100,) * 2)  # as after a checkout
+    assert run("predict", grid, "--out-dir", copy.parent, "--overwrite").rows == [rows[0], rows[1] | {"word": "mine"}]
+
+
+def test_a_copy_follows_its_original_unless_both_have_changed(grid, run, tmp_path):
+    copy, command = tmp_path / "out" / grid.name, ("predict", grid, "--out-dir", tmp_path / "out")
+    run(*command)
+    edit(copy, '"pos"', '"x"')
+    edit(grid, '"pa"', '"paw"')
+    assert 'the tier "words" has changed in the original' in run("export", copy.parent).stderr
+    assert [(row["word"], row["review"]) for row in run(*command).rows] == [("pa", "auto"), ("paw", "excluded")]
+    assert "Warning" not in run("export", copy.parent).stderr
+    edit(grid, '"paw"', '"pore"')
+    before = edit(copy, '"paw"', '"poor"')
+    assert 'the tier "words"' in run(*command, code=1).stderr
+    assert copy.read_bytes() == before
 
 
 def test_outputs_cannot_replace_inputs(grid, run):
@@ -71,6 +68,81 @@ def test_outputs_cannot_replace_inputs(grid, run):
     run("train", grid, "-o", grid, code=2)
     run("extract", grid, "-o", grid, code=2)
     assert grid.read_bytes() == before
+
+
+@posix
+@pytest.mark.parametrize("link", [None, "symlink_to", "hardlink_to"])
+@pytest.mark.parametrize("victim", ["lab.npz", "all.features", "in/a.TextGrid", "in/a.wav", "notes.txt"])
+def test_no_output_replaces_a_file_of_another_kind(grid, run, tmp_path, victim, link):
+    vottool.save_model(vottool.load_model("paper"), tmp_path / "lab.npz")
+    run("extract", grid, "-o", tmp_path / "all.features")
+    (tmp_path / "notes.txt").write_text("pa ta ka")
+    path = output = tmp_path / victim
+    before = path.read_bytes()
+    if link:
+        getattr(output := tmp_path / "latest", link)(path)
+    run("predict", grid, "--csv", output, code=2)
+    run("export", grid, "--tier", "vot", "--csv", output, code=2)
+    run("train" if victim == "all.features" else "extract", grid, "-o", output, code=2)
+    assert path.read_bytes() == before and synthetic.tier_names(grid)[-1] == "vot"
+
+
+def test_a_failed_run_leaves_the_earlier_table(grid, run, tmp_path):
+    run("predict", grid, "--csv", table := tmp_path / "vot.csv")
+    before = table.read_bytes()
+    run("predict", grid, "--csv", table, "--phone-tier", "fones", code=1)
+    run("export", grid, "--csv", table, "--tier", "auto-vot", code=1)
+    assert table.read_bytes() == before
+
+
+@pytest.mark.parametrize("option", ["--csv", "--out-dir"])
+def test_an_unwritable_output_is_found_before_the_work(grid, run, option):
+    before = grid.read_bytes()
+    assert run("predict", grid, option, grid.with_suffix(".wav") / "x", code=1).stderr.count("cannot write") == 1
+    assert grid.read_bytes() == before
+
+
+@posix
+def test_copies_of_private_files_are_private(grid, run, tmp_path):
+    for path in grid.parent.iterdir():
+        path.chmod(0o600)
+    run("predict", grid, "--out-dir", tmp_path / "out")
+    run("sample", grid, "--out-dir", tmp_path / "sample")
+    assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.glob("[os]*/a.*")] == [0o600] * 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/stdout and /dev/full")
+def test_standard_output_by_name_and_when_it_is_full(grid):
+    done = subprocess.run([*COMMAND, "predict", grid, "--csv", "/dev/stdout"], capture_output=True, text=True)
+    assert done.stdout.count(",ok,") == 2
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        done = subprocess.run([*COMMAND, "export", grid], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (
+        1,
+        "Error: cannot write the output: No space left on device.",
+    )
+
+
+def test_token_options_cannot_apply_to_a_feature_file(grid, run, tmp_path):
+    run("extract", grid, "-o", stored := tmp_path / "all.features")
+    for option in (["--stops", "P"], ["--vot-tier", "other"], ["--channel", 1]):
+        assert option[0] in run("train", stored, *option, "-o", tmp_path / "m.npz", code=2).stderr
+
+
+@posix
+def test_a_sample_can_be_drawn_again_after_a_full_disk(grid, run, tmp_path):
+    import resource
+
+    synthetic.recording(grid.with_name("b.wav"), [50] * 4)
+    command, room = ["sample", grid.parent, "--out-dir", tmp_path / "s"], grid.with_suffix(".wav").stat().st_size + 9
+    done = subprocess.run(
+        [*COMMAND, *command],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert done.returncode == 1 and "Free some space" in done.stderr.splitlines()[-1]
+    assert "Drew 6 tokens" in run(*command).stderr
 
 
 def test_detect_never_replaces_a_users_speech_tier(grid, run):
@@ -136,10 +208,11 @@ def test_a_full_disk(grid, tmp_path, run, room):
 
 @posix
 @pytest.mark.parametrize(
-    ("sent", "jobs", "after"), [("SIGKILL", 1, 3), ("SIGKILL", 2, 9), ("SIGINT", 2, 5), ("SIGTERM", 1, 7)]
+    ("sent", "jobs", "to"),
+    [("SIGKILL", 2, "killpg"), ("SIGINT", 2, "killpg"), ("SIGTERM", 2, "kill"), ("SIGTERM", 1, "kill")],
 )
-def test_a_sudden_end(grid, tmp_path, run, sent, jobs, after):
-    before, table = grid.read_bytes(), tmp_path / "vot.csv"
+def test_a_sudden_end(grid, tmp_path, run, sent, jobs, to):
+    after, before, table = 5, grid.read_bytes(), tmp_path / "vot.csv"
     grids = [grid.with_stem(f"b{number:03}") for number in range(300)]
     for copy in grids:
         copy.write_bytes(before)
@@ -149,10 +222,13 @@ def test_a_sudden_end(grid, tmp_path, run, sent, jobs, after):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **as_on_a_terminal) as process:
         while grids[after].read_bytes() == before and process.poll() is None:
             time.sleep(0.002)
-        os.killpg(process.pid, getattr(signal, sent))
-        messages = process.stderr.read()
+        getattr(os, to)(process.pid, getattr(signal, sent))
+        messages = process.communicate(timeout=30)[1]  # a worker that lived on would hold the pipe open
     assert process.returncode != 0 and not table.exists()
-    assert "Traceback" not in messages or jobs > 1  # a worker that is still starting reports its own interruption
+    if sent != "SIGKILL":
+        assert not list(tmp_path.rglob("*.tmp"))
+    if to == "kill":  # Ctrl-C also reaches a worker that is still starting, which reports it
+        assert messages.split() == ["Aborted!"]
     assert {copy.read_bytes() for copy in grids} == {before, grids[after].read_bytes()}
     run("predict", grid.parent, "--csv", table, "--jobs", 1)
     assert {copy.read_bytes() for copy in grids} == {grids[after].read_bytes()}

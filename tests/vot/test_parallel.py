@@ -71,3 +71,11 @@ def test_a_wrong_scheduler_address_stops_the_run(corpus, tmp_path, run):
     pytest.importorskip("distributed")
     result = run("predict", corpus, "--out-dir", tmp_path, "--scheduler", "nonsense://", code=2)
     assert result.stderr.count("no Dask scheduler") == 1
+
+
+def test_a_cluster_with_no_workers_is_named(corpus, tmp_path, run, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("vottool.running.parallel._WAIT_SECONDS", 2)
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        options = ("--out-dir", tmp_path, "--csv", tmp_path / "t.csv", "--scheduler", cluster.scheduler_address)
+        assert "has no workers" in run("predict", corpus, *options, code=2).stderr

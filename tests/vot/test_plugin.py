@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import parselmouth
@@ -89,7 +90,7 @@ def test_measuring_in_praat_gives_what_predict_gives(measure, tmp_path):
     recording(tmp_path / "a.wav", (60, 30))
     done = measure(tier="ВОТ 'x' \"\"y")
     assert "Measured 2 of 2 tokens" in done.stdout, done.stderr
-    *kept, new = textgrid.read(tmp_path / "new.TextGrid").tiers
+    *kept, new = textgrid.read(tmp_path / "new.TextGrid").tiers[:5]
     assert tuple(kept) == textgrid.read(tmp_path / "a.TextGrid").tiers
     assert new.name == "ВОТ 'x' \"y"
     expected = [time for row in vottool.predict(tmp_path / "a.wav").values for time in (row.burst, row.voicing)]
@@ -101,7 +102,7 @@ def test_a_part_of_a_sound_keeps_its_times(measure, tmp_path):
     stops = recording(tmp_path / "a.wav", (60, 60, 60))
     done = measure("selectObject: sound", 'sound = Extract part: 1.7, 2.4, "rectangular", 1, "yes"')
     assert done.returncode == 0, done.stderr
-    marks = textgrid.read(tmp_path / "new.TextGrid").tiers[-1].labelled()
+    marks = textgrid.read(tmp_path / "new.TextGrid").named("auto_vot")[0].labelled()
     assert [mark.start for mark in marks] == pytest.approx([stops[2].burst], abs=0.01)
 
 
@@ -134,16 +135,50 @@ def test_a_textgrid_that_praat_would_damage_is_not_opened(table, tmp_path, forma
         )
 
 
-def test_the_copies_of_out_dir_are_reviewed_with_the_recordings_apart(run, tmp_path):
+@pytest.mark.parametrize(("folder", "audio_dir"), [("", ""), ("out", "corpus")])
+def test_the_copies_of_out_dir_are_reviewed_with_the_recordings_apart(run, tmp_path, folder, audio_dir):
     recording(tmp_path / "corpus/a.wav")
     run("predict", tmp_path / "corpus", "--out-dir", tmp_path / "out", "--csv", tmp_path / "t.csv")
     request = {"table": str(tmp_path / "t.csv"), "order": "all, in the order of the table", "first": "2", "count": "9"}
-    with pytest.raises(vottool.VotError, match="--out-dir"):
-        bridge.queue(tmp_path, folder="", audio_dir="", **request)
-    bridge.queue(tmp_path, folder="out", audio_dir="corpus", **request)
+    bridge.queue(tmp_path, folder=folder, audio_dir=audio_dir, **request)
     queue = parselmouth.read(str(tmp_path / "result.Table"))
     row = [parselmouth.praat.call(queue, "Get value", 1, name) for name in ("number", "textgrid", "tier")]
     assert row == ["2", str(tmp_path / "out/a.TextGrid"), "5"]
+
+
+def press(job, path, button, row, edit=lambda grid: None):
+    """Do what review.praat does with a token, with Praat's own reading and saving of the TextGrid."""
+    grid = parselmouth.read(str(path))
+    grid.save_as_short_text_file(str(job / "before.TextGrid"))
+    edit(grid)
+    grid.save_as_short_text_file(str(job / "after.TextGrid"))
+    bridge.save(job, path=str(path), button=button, tier="5", start=str(row.start), end=str(row.end))
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_the_buttons_give_verdicts(tmp_path, recorded):
+    recording(tmp_path / "corpus/a.wav", (60, -80, -90, 30))
+    rows, path = vottool.predict(tmp_path / "corpus").values, tmp_path / "corpus/a.TextGrid"
+    if not recorded:  # as version 0.1.0 left it
+        textgrid.write(replace(grid := textgrid.read(path), tiers=grid.tiers[:5]), path)
+    for button, row in zip(("correct", "not prevoiced", "exclude"), rows, strict=False):
+        press(tmp_path, path, button, row)
+    after = vottool.export(path).values
+    assert [row.vot_ms for row in after] == [rows[0].vot_ms, rows[1].lag_ms, None, rows[3].vot_ms]
+    reviews = ["checked", "moved", "excluded", "auto"] if recorded else ["checked", "unknown", "excluded", "unknown"]
+    assert [row.review for row in after] == reviews
+
+
+def test_saving_from_praat_keeps_the_bytes_of_a_legacy_file(tmp_path):
+    recording(tmp_path / "corpus/a.wav")
+    path = tmp_path / "corpus/a.TextGrid"
+    path.write_bytes(path.read_bytes().replace(b'"pa"', '"あ表"'.encode("shift_jis")))
+    row = vottool.predict(path).values[0]
+    press(tmp_path, path, "correct", row, lambda grid: parselmouth.praat.call(grid, "Set interval text", 2, 3, "AO1"))
+    after = vottool.export(path, vottool.Exporter(encoding="shift_jis")).values[0]
+    assert (after.word, after.next_phone, after.review) == ("あ表", "AO1", "checked")
+    with pytest.raises(vottool.VotError, match="not in Unicode"):
+        press(tmp_path, path, "", row, lambda grid: parselmouth.praat.call(grid, "Set interval text", 2, 3, "ɔ"))
 
 
 class Screen:
@@ -170,9 +205,12 @@ class Screen:
         self.do("windowfocus", "--sync", editor, "key", "End", "BackSpace", "BackSpace", "BackSpace", "type", label)
 
     def press(self, button):
-        pause = self.window("Pause")
+        verdicts, moves = ["Correct", "Not prevoiced", "Exclude", "More..."], ["Next", "Back", "Discard", "Finish"]
+        if button in moves:
+            self.press("More...")
+        pause = self.window("VOT: more" if button in moves else "Review VOT$")
         size = dict(line.split("=") for line in self.do("getwindowgeometry", "--shell", pause).split())
-        x = int(size["WIDTH"]) - 64 - 94 * ["Next", "Back", "Discard", "Finish"].index(button)
+        x = int(size["WIDTH"]) - 64 - 94 * (moves if button in moves else verdicts).index(button)
         self.do("windowraise", pause, "mousemove", "--window", pause, x, int(size["HEIGHT"]) - 35)
         self.do("sleep", 0.3, "click", 1)
 
@@ -217,3 +255,13 @@ def test_the_editor_keeps_both_when_the_file_changes_meanwhile(review, tmp_path)
     review.window("Praat Info")
     assert path.read_bytes() == theirs
     assert review.window("TextGrid it") == editor
+
+
+def test_the_editor_records_a_check_and_an_exclusion(review, tmp_path):
+    first = review.window("TextGrid it")
+    review.press("Exclude")
+    review.window("TextGrid it", other_than=first)
+    review.press("Correct")
+    review.window("Praat Info")
+    rows = vottool.export(tmp_path / "корпус 1").values
+    assert [(row.vot_ms, row.review) for row in rows] == [(100, "checked"), (None, "excluded")]

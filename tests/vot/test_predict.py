@@ -133,7 +133,7 @@ def test_detect_measures_the_stop_that_begins_each_word(tmp_path, run):
         rows = run("predict", tmp_path, "--detect").rows
         assert [float(row["vot_ms"]) for row in rows[:3]] == pytest.approx([20, 90, -120], abs=5)
         assert [row["status"] for row in rows] == ["ok", "ok", "ok", "no_stop"]
-    assert [tier.name for tier in textgrid.read(tmp_path / "a.TextGrid").tiers] == ["speech", "auto_vot"]
+    assert synthetic.tier_names(tmp_path / "a.TextGrid") == ["speech", "auto_vot"]
 
 
 @pytest.mark.parametrize("samples", [np.zeros(RATE), np.random.default_rng(0).normal(0, 0.01, RATE), np.ones(5)])

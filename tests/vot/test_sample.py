@@ -36,6 +36,15 @@ def test_the_seed_alone_decides(run, corpus, tmp_path):
     assert contents(tmp_path / "s") == contents(tmp_path / "same") != contents(tmp_path / "other")
 
 
+def test_a_second_sample_avoids_the_first(run, corpus, tmp_path):
+    def drawn(name, count, **options):
+        return {(row.file, row.start) for row in vottool.sample(corpus[0], tmp_path / name, count, **options).values}
+
+    first, second = drawn("first", 5), drawn("second", 5)
+    third = drawn("far/third", 9, avoid=[tmp_path / "first", tmp_path / "second/sample.csv"])
+    assert (len(first), len(second), len(third), len(first | second | third)) == (5, 5, 4, 14)
+
+
 def test_the_sample_is_blind_and_the_corpus_untouched(run, corpus, tmp_path):
     run("predict", corpus[0])
     before = contents(corpus[0])

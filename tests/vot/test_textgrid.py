@@ -45,8 +45,8 @@ def test_predict_keeps_everything_or_refuses(original, tmp_path, run):
         assert "a.TextGrid" in result.stderr
     else:
         start, end, tiers = as_praat_reads(grid)
-        assert (start, end, tiers[:-1]) == as_praat_reads(original)
-        assert tiers[-1][0] == "auto_vot"
+        assert (start, end, [tier for tier in tiers if not tier[0].startswith("auto_vot")]) == as_praat_reads(original)
+        assert "auto_vot" in dict(tiers)
 
 
 def test_our_output_opens_in_tgt(tmp_path, run, formats):
@@ -54,7 +54,7 @@ def test_our_output_opens_in_tgt(tmp_path, run, formats):
     shutil.copy(formats / "textgrid" / "utf16be.TextGrid", tmp_path / "a.TextGrid")
     run("predict", tmp_path)
     grid = tgt.read_textgrid(str(tmp_path / "a.TextGrid"))
-    assert grid.get_tier_names() == ["words", "phones", "auto_vot"]
+    assert grid.get_tier_names()[:3] == ["words", "phones", "auto_vot"]
     assert grid.get_tier_by_name("words")[0].text == "café"
 
 
@@ -121,3 +121,35 @@ def test_a_blank_interval_of_no_length_costs_no_other(tmp_path, time):
     faulty = tuple(sorted([*whole, Interval(time, time, "")]))
     textgrid.write(TextGrid(0, 2, (textgrid.Tier("phones", 0, 2, faulty),)), tmp_path / "a.TextGrid")
     assert textgrid.read(tmp_path / "a.TextGrid").tiers[0].intervals == whole
+
+
+@pytest.mark.parametrize(
+    ("encoding", "speaker", "word"),
+    [
+        ("gbk", "王", "拍"),
+        ("shift_jis", "あ", "表ソ"),
+        ("cp1251", "Аня", "пар"),
+        ("big5", "許", "功"),
+        ("latin-1", "é", "café"),
+    ],
+)
+@pytest.mark.parametrize("named", [False, True])
+def test_a_legacy_encoding_keeps_its_bytes(tmp_path, run, encoding, speaker, word, named):
+    synthetic.recording(tmp_path / "a.wav", prefix=f"{speaker} - ")
+    path = tmp_path / "a.TextGrid"
+    path.write_bytes(before := path.read_text("utf-8").replace('"pa"', f'"{word}"').encode(encoding))
+    result = run("predict", tmp_path, *(["--encoding", encoding] if named else []))
+    assert path.read_bytes().partition(b"item []:")[2].startswith(before.partition(b"item []:")[2])
+    assert f'"{speaker} - auto_vot"' in path.read_bytes().decode(encoding)
+    assert ("--encoding" in result.stderr) != named
+    exported = run("export", tmp_path, *([] if named else ["--encoding", encoding])).rows
+    assert [(row["speaker"], row["word"], row["review"]) for row in exported] == [(speaker, word, "auto")] * 2
+
+
+def test_a_wrong_encoding_is_refused(tmp_path, run):
+    synthetic.recording(tmp_path / "a.wav")
+    path = tmp_path / "a.TextGrid"
+    path.write_bytes(before := path.read_bytes().replace(b'"pa"', b'"\xe9"'))
+    assert "not text in gbk" in run("predict", tmp_path, "--encoding", "gbk", code=1).stderr
+    assert "not known" in run("predict", tmp_path, "--encoding", "chinese-ish", code=2).stderr
+    assert path.read_bytes() == before

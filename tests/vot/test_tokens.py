@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import synthetic
 
-from vottool.files import textgrid
 from vottool.files.textgrid import Interval, Tier
 from vottool.tokens import marks
+from vottool.tokens.labels import Labels
 from vottool.tokens.phones import Manner, classify
 
 
@@ -20,6 +20,10 @@ def stops_among(labels, others):
         ("p ɡ g cʰ ɟ t̪ tʰ kʷ pʲ ʈ q ɓ kʼ tː bʱ k͡p", "tʃ dʒ t͡s t͡ʃ ç ʔ θ ɾ β", "a ə ɪ"),
         ("p p_h t_d k_> b_< t` J\\ t:", "T D G B tS dZ ts t_S p\\ ? 4", "a @ E"),
         ("ph th kh", "sh ch", "a e o"),
+        ("p t k b d g", "c q J _ T D", "$ # { 5"),
+        ("p t k b d g", "c q j z zh ch x", "ao3 ian4 ong1"),
+        ("p t k b d g gw kw", "c z ng", "aa1 oeng2 aak3"),
+        ("p\\^h \\gs t\\Nv", "t\\sh \\?g", "\\as \\ct"),
     ],
 )
 def test_which_labels_are_stops(stops, not_stops, rest_of_tier):
@@ -63,7 +67,9 @@ def test_without_words_every_position_is_taken(measure):
     assert len(measure({"phones": aligned(WORDS)["phones"]}).rows) == 4
 
 
-@pytest.mark.parametrize("names", [("word", "phone"), ("ORT-MAU", "MAU"), ("Words", "Phones ")])
+@pytest.mark.parametrize(
+    "names", [("word", "phone"), ("ORT-MAU", "MAU"), ("Words", "Phones "), ("ORT", "MAU"), ("word - A", "phone - A")]
+)
 def test_aligners_tier_names(measure, names):
     result = measure(aligned(["t a k a", "T a"], names=names))
     assert [(row["word"], row["phone"], row["start"], row["end"]) for row in result.rows] == [
@@ -81,7 +87,7 @@ def test_context_columns(measure):
 def test_each_speaker_has_a_tier(measure, tmp_path):
     rows = measure(aligned(["P AA1"], "Ana - ") | aligned(["S AA1", "K AA1"], "Speaker 2 - ")).rows
     assert [(row["speaker"], row["phone"]) for row in rows] == [("Ana", "P"), ("a:Speaker 2", "K")]
-    names = [tier.name for tier in textgrid.read(tmp_path / "a.TextGrid").tiers]
+    names = synthetic.tier_names(tmp_path / "a.TextGrid")
     assert names[-2:] == ["Ana - auto_vot", "Speaker 2 - auto_vot"]
 
 
@@ -106,15 +112,92 @@ def test_a_label_stays_text_in_a_spreadsheet(measure):
 
 
 @pytest.mark.parametrize(
-    "label", ["neg", "Neg ", "prevoiced", "mVOT", "-85", "−85", "-85.5 ms", "-VOT", "vot = -35 ms"]
+    "label", ["neg", "Neg ", "prevoiced", "mVOT", "-85", "−85", "-85.5 ms", "-VOT", "vot = -35 ms", "b neg", "neg_b"]
 )
 def test_usual_negative_labels(label):
-    assert marks.reading(label) == "neg"
+    assert Labels().read(label).kind == "neg"
 
 
-def test_other_labels_are_positive_unless_named():
-    assert {marks.reading(label) for label in ("pos", "VOT", "85", "+85", "p", "not prevoiced", "v-")} == {"pos"}
-    assert marks.reading("pv", ["PV"]) == "neg"
+@pytest.mark.parametrize(
+    ("kind", "labels"),
+    [
+        (
+            "pos",
+            [
+                "pos",
+                "Positive",
+                "VOT",
+                "+VOT",
+                "vot1",
+                "85",
+                "+85",
+                "85,5 ms",
+                "p",
+                "T",
+                "k_h",
+                "tʰ",
+                "pos ok",
+                "p VOT",
+            ],
+        ),
+        ("excluded", ["x", "X", "exclude", "pos x", "x cough"]),
+        ("unknown", ["?", "pos?", "neg?", "not prevoiced", "v-", "no burst", "VDCLO", "ok", "c", "pos neg", "p - 2"]),
+    ],
+)
+def test_other_labels(kind, labels):
+    assert {label: Labels().read(label).kind for label in labels} == dict.fromkeys(labels, kind)
+
+
+def test_a_user_can_name_more_labels():
+    assert Labels(negative=["PV"]).read("pv").kind == "neg"
+    assert [Labels(positive=["*"]).read(label).kind for label in ("asp", "neg", "x")] == ["pos", "neg", "excluded"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["p ʁ i", "b ɾ a"],
+        ["p R i", "b 4 a~"],
+        ["p ahn t", "b ihn"],
+        ["p $", "b # k"],
+        ["p\\^h \\as", "b \\ct"],
+        ["p ao3", "b ian4"],
+    ],
+)
+def test_a_stop_is_found_before_any_vowel_or_r(measure, words):
+    result = measure(aligned(words))
+    assert [(row["phone"][0], bool(row["vowel_ms"])) for row in result.rows] == [("p", True), ("b", True)]
+    assert "not known" not in result.stderr
+
+
+@pytest.mark.parametrize(("gap", "tiers", "found"), [(0.02, 2, 1), (0.06, 2, 1), (0.02, 1, 1), (0.06, 1, 0)])
+def test_a_small_gap_after_a_stop_is_no_pause(measure, gap, tiers, found):
+    given = {"phones": [(1, 1.1, "P"), (1.1 + gap, 1.4, "AA1")], "words": [(1, 1.4, "pa")]}
+    assert len(measure(dict(list(given.items())[:tiers])).rows) == found
+
+
+def test_the_corpus_decides_the_alphabet_of_a_short_file(measure):
+    assert [row["phone"] for row in measure(aligned(["T V M"]), name="a").rows] == ["T"]
+    rows = measure(aligned(["p { t", "T aI"]), "--overwrite", name="b").rows
+    assert [(row["file"], row["phone"]) for row in rows] == [("b.wav", "p")]
+
+
+def test_what_is_left_out_is_counted_by_label_and_reason(measure):
+    tiers = aligned([*WORDS, "spn", "K ?? AA1"])
+    tiers["words"][-2] = (*tiers["words"][-2][:2], "tyvek")
+    summary = measure(tiers).stderr.splitlines()
+    assert "Stops left out, not first in their word (see --position): K (1), P (1), T (1)" in summary
+    assert "Stops left out, not before a vowel or approximant: K before ?? (1), P before S (1)" in summary
+    assert "Phone labels not known, so not taken as stops (see --stops): ?? (1)" in summary
+    assert 'Words left out, aligned as "spn": tyvek (1)' in summary
+
+
+def test_a_lone_tier_of_one_speaker_is_not_anothers(measure, run, tmp_path):
+    tiers = aligned(["P AA1"], "Ana - ") | {f"{name} - w": [(0.1, 0.2, "p")] for name in ("Ana", "Ben")}
+    rows = measure(tiers | {"Ana - vot": [(0.15, 0.2, "pos")]}, "--window-tier", "w").rows
+    assert [(row["speaker"], row["word"]) for row in rows] == [("Ana", "PAA1"), ("Ben", "")]
+    measure(tiers | {"vot": [(0.15, 0.2, "pos")]}, "--window-tier", "w")
+    assert "names none of them" in run("extract", tmp_path, "--window-tier", "w", "-o", tmp_path / "f", code=1).stderr
 
 
 def test_a_tier_holds_all_three_landmarks():

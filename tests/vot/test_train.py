@@ -54,6 +54,8 @@ def test_lag_marks_say_nothing_of_the_sign(tmp_path, run):
 def test_marks_that_agree_with_the_model_leave_it_alone(tmp_path, run):
     lab = marked_corpus(tmp_path / "lab")
     run("predict", lab)
+    for grid in lab.rglob("*.TextGrid"):  # every token has been checked
+        grid.write_text(grid.read_text("utf-8").replace('"auto [', '"ok ['), "utf-8")
     assert (
         "pretrained model is kept"
         in run("train", lab, "--vot-tier", "auto_vot", "--window-tier", "window", "-o", tmp_path / "m").stderr

@@ -49,7 +49,7 @@ def test_the_tutorial_keeps_a_correction(run, study):
     assert Path("auto.html").read_text("utf-8").count("<audio") == 4
     mark("corpus" / CORRECTED, "auto_vot", (0.45, 0.527, "pos"))
     recording(Path("corpus/s03/list1.wav"))
-    assert "vottool export" in run(*predict_again, code=1).stderr
+    run(*predict_again)
     run(*export)
     assert [row["status"] for row in table("final.csv")] == ["ok", "unmarked", "ok", "ok", "ok", "ok"]
     assert table("final.csv")[0]["vot_ms"] == "77.0"
@@ -98,7 +98,7 @@ def test_the_makefile_reruns_only_what_changed(run, study):
     assert make() == ["predict corpus/s02/list1.TextGrid", "report", "export"]
     assert "has been edited" in make("OPTIONS=--sign positive", code=2)
     assert (table("final.csv")[0]["vot_ms"], len(table("final.csv"))) == ("77.0", 5)
-    assert textgrid.read("measured" / CORRECTED).tiers[-1].labelled() == [(0.45, 0.527, "pos")]
+    assert textgrid.read("measured" / CORRECTED).named("auto_vot")[0].labelled() == [(0.45, 0.527, "pos")]
     assert "outside CORPUS" in make("OUT=corpus", code=2)
     shutil.rmtree("corpus/s01")
     assert "no longer in corpus" in make(code=2)

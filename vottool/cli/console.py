@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
-import signal
 import sys
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -14,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vottool.errors import UsageError, VotError
+from vottool.running import stopping
 
 if TYPE_CHECKING:
     from vottool.running.jobs import Outcome, Value
@@ -27,14 +26,23 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # IPA survives a redirection on Windows
-        if threading.current_thread() is threading.main_thread():
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts and workers are cleared away
+        stopping.in_command()
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
         except UsageError as error:
             raise click.UsageError(str(error)) from error
         except VotError as error:
             raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            if error.filename:
+                raise click.ClickException(f"cannot use {error.filename}: {error.strerror}.") from error
+            sys.stdout = io.StringIO()  # or Python would try to write the rest, and fail again, as it ends
+            raise click.ClickException(f"cannot write the output: {error.strerror or error}.") from error
 
 
 class Console:

@@ -41,7 +41,9 @@ paired_input = options.together(
     options.paths,
     options.vot_tier,
     options.tier,
-    options.negative,
+    click.option("--corrections", is_flag=True, help="Compare the reviewed tokens of --tier with its first marks."),
+    options.labels,
+    options.encoding,
     lag,
     options.selection,
     options.workers,
@@ -49,12 +51,17 @@ paired_input = options.together(
 )
 
 
-def pairs_from(paths: tuple[Path, ...], lag: bool, console: Console, **reading: Any) -> list[Pair]:
+def pairs_from(paths: tuple[Path, ...], lag: bool, corrections: bool, console: Console, **reading: Any) -> list[Pair]:
     from vottool.evaluation.pairs import as_lags
     from vottool.evaluation.tier_pairs import pair_marks
 
+    if corrections:
+        reading["vot_tier"] = reading["tier"]
     if reading["vot_tier"].casefold() == reading["tier"].casefold():
-        console.warn("--vot-tier and --tier are the same, so a tier is compared with itself.")
+        console.warn(
+            "a tier is compared with itself: the tokens that you have reviewed, with the model's first marks. "
+            "You saw those marks and chose which to review, so use a blind `vottool sample` for a figure to publish."
+        )
     with console.progress("Reading") as progress:
         pairs = list(console.values([pair_marks(paths, progress=progress, **reading)]))
     if lag:

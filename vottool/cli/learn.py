@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 labelled_input = options.together(
     options.paths,
     options.vot_tier,
-    options.negative,
+    options.labels,
+    options.encoding,
     options.selection,
     options.limits,
     options.audio_dir,

@@ -47,6 +47,14 @@ def _labels(context: click.Context, parameter: click.Parameter, values: tuple[st
     return tuple(label.strip() for value in values for label in value.split(",") if label.strip())
 
 
+def _encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
+    try:
+        "".encode(name or "ascii")
+    except LookupError as error:
+        raise click.BadParameter(f'"{name}" is not known. Try one such as gbk, shift_jis or cp1251.') from error
+    return name
+
+
 paths = click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(path_type=Path))
 audio_dir = click.option("--audio-dir", type=FOLDER, help="Where the recordings are, if not beside the TextGrids.")
 channel = click.option(
@@ -54,13 +62,22 @@ channel = click.option(
 )
 tier = click.option("--tier", default=defaults.AUTOMATIC_TIER, metavar="NAME", help="Tier of automatic marks.")
 vot_tier = click.option("--vot-tier", default=defaults.MANUAL_TIER, metavar="NAME", help="Tier of manual marks.")
-negative = click.option(
-    "--negative",
-    multiple=True,
-    callback=_labels,
-    metavar="LABELS",
-    help="More labels that mark a negative VOT, with commas between.",
+labels = together(
+    *(
+        click.option(
+            f"--{sign}",
+            multiple=True,
+            callback=_labels,
+            metavar="LABELS",
+            help=f"More labels that mark a {sign} VOT, with commas between.",
+        )
+        for sign in ("negative", "positive")
+    )
 )
+encoding = click.option(
+    "--encoding", callback=_encoding, metavar="NAME", help="Of TextGrids that are not in Unicode, such as gbk."
+)
+csv = click.option("--csv", type=FILE, help="Write the table here. [default: standard output]")
 seed = click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Seed for random choices.")
 
 selection = group(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,7 @@ from vottool import __version__
 from vottool.cli import options
 from vottool.cli.columns import columns
 from vottool.cli.console import Console, counted
-from vottool.cli.measure import Tally
+from vottool.cli.tabulating import make_table
 from vottool.errors import VotError
 
 if TYPE_CHECKING:
@@ -21,9 +20,10 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.paths
-@click.option("--csv", type=options.FILE, help="Write the table here. [default: standard output]")
+@options.csv
 @options.tier
-@options.negative
+@options.labels
+@options.encoding
 @click.option("--detect", is_flag=True, help="Take the tokens that `predict --detect` found.")
 @options.selection
 @columns
@@ -33,16 +33,11 @@ if TYPE_CHECKING:
 def export(paths: tuple[Path, ...], csv: Path | None, workers: Workers, console: Console, **rest: Any) -> None:
     """Make the table from the TextGrids as they are now, corrections included.
 
-    Choose the tokens as you did for `predict`. Nothing is measured, and no TextGrid is changed.
+    The tokens are those that `predict` chose. No mark is placed, and no TextGrid is changed.
     """
     from vottool.measuring.exporting import Exporter
-    from vottool.measuring.table import write_table
 
-    tally = Tally()
-    with console.progress("Reading") as progress:
-        write_table(tally.of(console.values(Exporter(**rest).run(paths, workers, progress))), csv or sys.stdout)
-    console.say_counts()
-    tally.say(console)
+    make_table(Exporter(**rest), paths, csv, workers, console, "Reading")
     console.say(f"Exported with vottool {__version__}.")
     console.finish()
 
@@ -52,7 +47,15 @@ def export(paths: tuple[Path, ...], csv: Path | None, workers: Workers, console:
 @click.option("--out-dir", type=options.FOLDER, required=True, help="A new folder for the sample.")
 @click.option("-n", "--tokens", "count", type=click.IntRange(1), default=100, metavar="N", help="Tokens to draw.")
 @click.option("--no-audio", is_flag=True, help="Do not copy the recordings. Later commands then need --audio-dir.")
-@options.seed
+@click.option(
+    "--avoid",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    metavar="SAMPLE",
+    help="An earlier sample whose tokens are not to be drawn. Those beside --out-dir are avoided unasked.",
+)
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="Seed for the draw. The same seed repeats it.")
+@options.encoding
 @options.selection
 @options.audio_dir
 @options.workers
@@ -67,7 +70,9 @@ def sample(paths: tuple[Path, ...], out_dir: Path, no_audio: bool, console: Cons
     with console.progress("Reading") as progress:
         drawn = sampling.sample(paths, out_dir, copy_audio=not no_audio, progress=progress, **rest)
         rows = list(console.values([drawn]))
+    console.say_counts()
     if not rows:
+        console.finish()
         raise VotError("found no token to draw. Check --phone-tier, --stops and --position, or give --window-tier.")
     speakers, phones = {row.speaker for row in rows}, {row.phone for row in rows}
     console.say(

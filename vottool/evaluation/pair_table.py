@@ -7,17 +7,26 @@ from collections.abc import Iterable
 
 from vottool.evaluation.pairs import Pair
 from vottool.files import csvfile
-from vottool.tokens.alignment import Context
 
 Cell = str | float | None
+_CONTEXT = ("word", "position", "previous_phone", "next_phone", "vowel_ms", "word_ms", "speech_rate")
 VALUES = ("manual_ms", "automatic_ms")
-COLUMNS = ("file", "speaker", "phone", "sign", "manual_burst", "automatic_burst", *VALUES, *Context._fields)
+COLUMNS = ("file", "speaker", "phone", "sign", "manual_burst", "automatic_burst", *VALUES, *_CONTEXT)
 
 
 def row(pair: Pair) -> tuple[Cell, ...]:
     bursts = pair.manual.burst, pair.automatic.burst if pair.automatic else None
     token = pair.token
-    return pair.file, token.speaker, token.phone, pair.sign, *bursts, pair.manual_ms, pair.automatic_ms, *token.context
+    return (
+        pair.file,
+        token.speaker,
+        token.phone,
+        pair.sign,
+        *bursts,
+        pair.manual_ms,
+        pair.automatic_ms,
+        *(getattr(token.context, name) for name in _CONTEXT),
+    )
 
 
 def write_pairs(pairs: Iterable[Pair], path: str | os.PathLike[str]) -> None:

@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from vottool.tokens.marks import Marks
-from vottool.tokens.pairing import closest_first
 from vottool.tokens.token import Token
-
-# Marks of opposite sign at best touch, and a misplaced mark is an error to count. The next stop lies further off.
-LONGEST_GAP_SECONDS = 0.05
 
 
 class Pair(NamedTuple):
@@ -51,17 +45,3 @@ def as_lags(pairs: Iterable[Pair]) -> list[Pair]:
         for pair in pairs
         if pair.manual.voicing is not None
     ]
-
-
-def partners(reference: Sequence[Marks], others: Sequence[Marks]) -> dict[int, int]:
-    """For an index in `reference`, its partner's in `others`: of marks that nearly touch, the closest bursts pair."""
-    order = sorted(range(len(others)), key=lambda index: others[index].start)
-    starts = [others[index].start for index in order]
-    latest_ends = list(accumulate((others[index].end for index in order), max))
-    candidates = []
-    for position, marks in enumerate(reference):
-        start, end = marks.start - LONGEST_GAP_SECONDS, marks.end + LONGEST_GAP_SECONDS
-        for index in order[bisect_left(latest_ends, start) : bisect_right(starts, end)]:
-            if others[index].end >= start:
-                candidates.append(((abs(others[index].burst - marks.burst),), position, index))
-    return closest_first(candidates)

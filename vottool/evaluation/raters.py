@@ -11,11 +11,12 @@ from statistics import median
 
 from vottool.errors import VotError
 from vottool.evaluation.agreement import Agreement, Values
-from vottool.evaluation.pairs import Pair, partners
+from vottool.evaluation.pairs import Pair
 from vottool.evaluation.tier_pairs import UNPAIRED_RATER
 from vottool.files.sheets import Sheet, file_key
 from vottool.running.jobs import Outcome
 from vottool.tokens.marks import Marks
+from vottool.tokens.pairing import partners
 
 _TIMES = ("prevoicing", "burst", "voicing")
 

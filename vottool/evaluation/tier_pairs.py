@@ -7,15 +7,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from vottool import defaults
-from vottool.evaluation.pairs import Pair, partners
-from vottool.files import corpus, textgrid
+from vottool.evaluation.pairs import Pair
+from vottool.files import corpus
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import Interval, Tier
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
-from vottool.tokens import marks, sources, speakers, tiers
+from vottool.tokens import record, sources, speakers, tiers, workfile
+from vottool.tokens.held import MarkTier
+from vottool.tokens.labels import Labels
 from vottool.tokens.marks import Marks
-from vottool.tokens.pairing import pair_with_marks
+from vottool.tokens.pairing import pair_with_marks, partners
 from vottool.tokens.selection import Selection
 from vottool.tokens.token import Token
 
@@ -24,7 +26,6 @@ UNPAIRED_AUTOMATIC = ("marks left out", "automatic with no manual partner")
 UNPAIRED_RATER = ("marks left out", "raters' with no manual partner")
 NOT_CHOSEN = ("marks left out", "manual outside --stops or --position")
 
-_USUAL_WINDOW_TIER = "window"  # as `vottool sample` names it
 _BEFORE_BURST, _AFTER_BURST = 0.03, 0.04  # seconds in which to look for the aligner's stop
 
 
@@ -35,14 +36,21 @@ def pair_marks(
     tier: str = defaults.AUTOMATIC_TIER,
     rater_tiers: Collection[str] = (),
     negative: Collection[str] = (),
+    positive: Collection[str] = (),
+    encoding: str | None = None,
     selection: Selection | None = None,
     workers: Workers | None = None,
     progress: Progress | None = None,
 ) -> Outcome[Pair]:
-    """A pair for every manual token, measured or not. Check `failures`: a bad file does not raise."""
-    names = _Names(vot_tier, tier, tuple(rater_tiers), tuple(negative))
-    job = functools.partial(_from_recording, names=names, selection=selection or Selection())
-    return Outcome.gather(each_recording(job, corpus.find(paths, need="textgrid"), workers, progress))
+    """A pair for every manual token, measured or not. Check `failures`: a bad file does not raise.
+
+    The automatic marks are those that the model first gave. With `vot_tier` the same as `tier`, they are compared
+    with the tokens that a person has reviewed in that tier.
+    """
+    found = corpus.find(paths, need="textgrid", recorded_at=record.recorded_at)
+    names = _Names(vot_tier, tier, tuple(rater_tiers), Labels(tuple(negative), tuple(positive)), encoding)
+    job = functools.partial(_from_recording, names=names, selection=(selection or Selection()).over(found, encoding))
+    return Outcome.gather(each_recording(job, found, workers, progress))
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,8 @@ class _Names:
     manual: str
     automatic: str
     raters: tuple[str, ...]
-    negative: tuple[str, ...]
+    labels: Labels
+    encoding: str | None
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,7 @@ class _Surroundings:
     def of(cls, source: sources.TokenSource) -> _Surroundings:
         grid, path, name = source.grid, source.recording.textgrid, source.selection.window_tier
         windows = (
-            tiers.required(grid, name, "--window-tier", path) if name else tiers.matching(grid, _USUAL_WINDOW_TIER)
+            tiers.required(grid, name, "--window-tier", path) if name else tiers.matching(grid, defaults.WINDOW_TIER)
         )
         return cls(source, speakers.assign(tiers.by_prefix(windows, path), source.prefixes))
 
@@ -84,7 +93,7 @@ class _Surroundings:
 
 
 def _from_recording(recording: Recording, spread: Spread, *, names: _Names, selection: Selection) -> Outcome[Pair]:
-    path, grid = recording.textgrid, textgrid.read(recording.textgrid)
+    path, grid = recording.textgrid, workfile.read(recording.textgrid, names.encoding)
     tiers.required(grid, names.manual, "--vot-tier", path)
     source = sources.WindowTier(grid, recording, selection, names.automatic, "--tier")
     if list(source.prefixes) == [""]:  # the speakers may be named on the manual tiers alone
@@ -92,18 +101,16 @@ def _from_recording(recording: Recording, spread: Spread, *, names: _Names, sele
     manual, automatic = source.tiers_of_marks(names.manual), source.tiers_of_marks(names.automatic)
     raters = {name: source.tiers_of_marks(name) for name in names.raters}
     surroundings = _Surroundings.of(source)
-    outcome: Outcome[Pair] = Outcome()
+    outcome: Outcome[Pair] = Outcome(notes=source.notes, counts=source.counts)
 
-    def read(tier: Tier | None, whose: str) -> list[Marks]:
-        if tier is None:
+    def read(by_prefix: dict[str, Tier], prefix: str, whose: str) -> list[Marks]:
+        if prefix not in by_prefix:
             return []
-        for (heading, label), count in marks.count_readings(tier, names.negative).items():
-            if whose == "manual" or label not in ('"pos"', '"neg"', '"lag"'):
-                outcome.counts[f"{whose} {heading}", label] += count
-        return marks.from_tier(tier, names.negative)
+        tier = MarkTier(source, prefix, by_prefix[prefix], names.labels, whose)
+        return tier.by_the_model() if whose == "automatic" else tier.by_a_person()
 
     for prefix in manual | automatic:
-        marked, measured = read(manual.get(prefix), "manual"), read(automatic.get(prefix), "automatic")
+        marked, measured = read(manual, prefix, "manual"), read(automatic, prefix, "automatic")
         if marked and prefix not in automatic:
             outcome.notes.append(
                 f'{path} has no tier "{tiers.join(prefix, names.automatic)}", so the marks of '
@@ -111,7 +118,7 @@ def _from_recording(recording: Recording, spread: Spread, *, names: _Names, sele
             )
         rated: list[dict[str, Marks]] = [{} for _ in marked]
         for name, rater in raters.items():
-            theirs = read(rater.get(prefix), "raters'")
+            theirs = read(rater, prefix, "raters'")
             paired = partners(marked, theirs)
             outcome.counts[UNPAIRED_RATER] += len(theirs) - len(paired)
             for position, index in paired.items():

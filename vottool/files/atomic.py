@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from vottool.errors import VotError
+from vottool.errors import VotError, WriteError
+
+_drafts: set[Path] = set()  # those being written by this process
 
 
 def digest(contents: bytes) -> bytes:
@@ -64,6 +66,13 @@ def check_writable(path: Path) -> None:
                 draft.touch()
 
 
+def discard_drafts() -> None:
+    """For a process that is about to end at once."""
+    for draft in list(_drafts):
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
 def _writable_target(path: Path) -> Path:
     target = Path(os.path.realpath(path))
     if target.exists() and not os.access(target, os.W_OK):
@@ -74,11 +83,13 @@ def _writable_target(path: Path) -> Path:
 @contextlib.contextmanager
 def _draft_in(folder: Path) -> Iterator[Path]:
     draft = folder / f".vottool-{os.urandom(6).hex()}.tmp"
+    _drafts.add(draft)
     try:
         yield draft
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+        _drafts.discard(draft)
 
 
 @contextlib.contextmanager
@@ -88,7 +99,7 @@ def _explained(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise  # the reader has seen enough, as `head` does
     except OSError as error:
-        raise VotError(
+        raise WriteError(
             f"cannot write {path}: {error.strerror or error}. "
             "Free some space, allow writing, close it in other programs, or write elsewhere."
         ) from error

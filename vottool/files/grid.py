@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -27,6 +29,17 @@ class Tier:
     def labelled(self) -> list[Interval]:
         return [interval for interval in self.intervals if interval.label.strip()]
 
+    def edited(self, remove: Collection[Interval], add: Iterable[Interval]) -> Tier:
+        """The tier without some intervals and with others, which must fall in blanks. Other boundaries stay."""
+        remove, added = set(remove), sorted(add)
+        kept = [interval for interval in self.intervals if interval not in remove]
+        if self.points:
+            return replace(self, intervals=tuple(sorted({point.start: point for point in added + kept}.values())))
+        labelled = sorted([interval for interval in kept if interval.label.strip()] + added)
+        between_blanks = [a.end for a, b in pairwise(self.intervals) if not (a.label.strip() or b.label.strip())]
+        tiled = _tiled(labelled, self.start, self.end, between_blanks)
+        return Tier(self.name, tiled[0].start, tiled[-1].end, tiled)
+
 
 @dataclass(frozen=True)
 class TextGrid:
@@ -45,15 +58,8 @@ class TextGrid:
 
     def new_tier(self, name: str, labelled: Iterable[Interval]) -> Tier:
         """A tier as long as the grid, with blanks between the given intervals, which must not overlap."""
-        tiled, cursor = [], self.start
-        for interval in sorted(labelled):
-            if interval.start > cursor:
-                tiled.append(Interval(cursor, interval.start, ""))
-            tiled.append(interval)
-            cursor = interval.end
-        if cursor < self.end:
-            tiled.append(Interval(cursor, self.end, ""))
-        return Tier(name, tiled[0].start, tiled[-1].end, tuple(tiled))
+        tiled = _tiled(sorted(labelled), self.start, self.end)
+        return Tier(name, tiled[0].start, tiled[-1].end, tiled)
 
     def with_tier(self, tier: Tier) -> TextGrid:
         """Put `tier` in the place of the first of its name, or else last."""
@@ -67,3 +73,15 @@ class TextGrid:
 def comparable(text: str) -> str:
     """Text as it looks: without outer spaces, however its accents are encoded."""
     return unicodedata.normalize("NFC", text.strip())
+
+
+def _tiled(labelled: list[Interval], start: float, end: float, cuts: Sequence[float] = ()) -> tuple[Interval, ...]:
+    """The intervals with blanks between them, which are divided at `cuts`."""
+    tiled, cursor = [], start
+    for interval in [*labelled, Interval(end, end, "")]:
+        if interval.start > cursor:
+            edges = [cursor, *cuts[bisect_right(cuts, cursor) : bisect_left(cuts, interval.start)], interval.start]
+            tiled += [Interval(first, last, "") for first, last in pairwise(edges)]
+        tiled.append(interval)
+        cursor = interval.end
+    return tuple(tiled[:-1] or tiled)

@@ -5,21 +5,21 @@ from __future__ import annotations
 import functools
 import random
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from vottool.audio.clip import Array, Clip
 from vottool.audio.sound import Sound
-from vottool.files import textgrid
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import Interval
 from vottool.models.base import obstacle
 from vottool.models.search import Limits
 from vottool.running.jobs import Outcome, Spread
-from vottool.tokens import marks as marking
-from vottool.tokens import sources
+from vottool.tokens import sources, workfile
+from vottool.tokens.held import MarkTier
+from vottool.tokens.labels import Labels
 from vottool.tokens.marks import Marks
 from vottool.tokens.pairing import SLACK, pair_with_marks
 from vottool.tokens.selection import Selection
@@ -41,21 +41,19 @@ def from_recording(
     *,
     selection: Selection,
     vot_tier: str,
-    negative: Collection[str],
+    labels: Labels,
+    encoding: str | None,
     channel: int | None,
     limits: Limits,
 ) -> Outcome[Example]:
     """One recording's examples. The counts say how its labels were read, and which marks were of no use."""
-    grid = textgrid.read(recording.textgrid)
+    grid = workfile.read(recording.textgrid, encoding)
     if selection.window_tier is None:
         source: sources.TokenSource = sources.WindowTier(grid, recording, selection, vot_tier, "--vot-tier")
     else:
         source = sources.from_tiers(grid, recording, selection)
-    manual = source.tiers_of_marks(vot_tier, "--vot-tier")
-    counts: Counter[tuple[str, str]] = Counter()
-    for tier in manual.values():
-        counts.update(marking.count_readings(tier, negative))
-    found = {prefix: marking.from_tier(tier, negative) for prefix, tier in manual.items()}
+    manual, counts = source.tiers_of_marks(vot_tier, "--vot-tier"), source.counts
+    found = {prefix: MarkTier(source, prefix, tier, labels, "manual").by_a_person() for prefix, tier in manual.items()}
     pairs = [pair for prefix, marked in found.items() for pair in _tokens_for(marked, source, prefix)]
     counts["marks skipped", "in no token"] = sum(map(len, found.values())) - len(pairs)
     with Sound(recording.audio, channel) as sound:
@@ -69,7 +67,7 @@ def from_recording(
             counts["marks skipped", str(Status.OUTSIDE_AUDIO)] += 1
         else:
             examples.append(Example(recording.name, token, marks, clip))
-    return Outcome(examples, notes=list(timeline.notes), counts=+counts)
+    return Outcome(examples, notes=[*source.notes, *timeline.notes], counts=+counts)
 
 
 def folds(speakers: Sequence[str], count: int, seed: int = 0) -> Array:

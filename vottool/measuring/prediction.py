@@ -2,35 +2,34 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from vottool import defaults
 from vottool.audio.sound import Sound
 from vottool.errors import UsageError, VotError
-from vottool.files import corpus, textgrid
+from vottool.files import atomic, corpus
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import TextGrid, comparable
 from vottool.measuring.columns import Columns
 from vottool.measuring.listening import Listener
+from vottool.measuring.rows import failed_rows, rows_of
 from vottool.measuring.table import Row
-from vottool.measuring.writeback import TierDiffers, write_back
+from vottool.measuring.writeback import TierUpdate
 from vottool.models.base import Model
 from vottool.models.store import load_model
 from vottool.running.jobs import Outcome, Progress, Spread
 from vottool.running.parallel import Workers
-from vottool.tokens import sources, tiers
-from vottool.tokens.alignment import Alignment
+from vottool.tokens import record, sources, tiers
 from vottool.tokens.detected import SPEECH_TIER, Detected
-from vottool.tokens.marks import Marks
-from vottool.tokens.measurement import Measurement
-from vottool.tokens.pairing import pair
+from vottool.tokens.labels import Labels
 from vottool.tokens.selection import Selection
-from vottool.tokens.status import Status
+from vottool.tokens.sources import TokenSource
 from vottool.tokens.timeline import Timeline
-from vottool.tokens.token import Token
+from vottool.tokens.workfile import WorkFile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,15 +47,23 @@ class Predictor:
     tier: str = defaults.AUTOMATIC_TIER
     out_dir: Path | None = None
     overwrite: bool = False
+    update: bool = False
+    negative: Collection[str] = ()
+    positive: Collection[str] = ()
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         if self.out_dir is not None:
             object.__setattr__(self, "out_dir", corpus.as_list(self.out_dir)[0])
         chosen = self.selection
         inputs = [chosen.window_tier, chosen.phone_tier, chosen.word_tier, *tiers.PHONE_TIERS, *tiers.WORD_TIERS]
-        taken = {tiers.split(name)[1].casefold() for name in (*inputs, SPEECH_TIER) if name}
+        taken = {tiers.split(name)[1].casefold() for name in (*inputs, SPEECH_TIER, tiers.UNSAID_TIER) if name}
         if not comparable(self.tier) or tiers.split(self.tier)[1].casefold() in taken:
             raise UsageError(f'--tier cannot be "{self.tier}": tokens are read from such a tier. Choose another name.')
+        if comparable(self.tier).endswith((record.RECORD_SUFFIX, record.CLOSURE_SUFFIX)):
+            raise UsageError(f'--tier cannot be "{self.tier}": such a tier goes with the marks. Choose another name.')
+        if self.update and self.overwrite:
+            raise UsageError("--update keeps hand corrections and --overwrite discards them. Give one of the two.")
         if self.detect and chosen != Selection(speaker_pattern=chosen.speaker_pattern):
             raise UsageError("--detect finds the tokens itself. Drop it, or the options that choose tokens.")
 
@@ -65,68 +72,84 @@ class Predictor:
     ) -> Iterator[Outcome[Row]]:
         """An outcome for each recording, as soon as its TextGrid is written."""
         need: corpus.Need = "audio" if self.detect else "both"
-        found = corpus.find(paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir)
-        return self.columns.run(self._recording, found, workers, progress)
+        found = corpus.find(
+            paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir, recorded_at=record.existing_recording
+        )
+        if self.out_dir is not None and found.recordings:
+            atomic.check_writable(self.out_dir / ".any")
+        job = functools.partial(self._recording, self.selection.over(found, self.encoding))
+        return self.columns.run(job, found, workers, progress)
 
-    def _recording(self, recording: Recording, spread: Spread) -> Outcome[Row]:
-        source = self._source(recording)
-        grid, chosen, written = source.grid, source.tokens, list(source.new_tiers)
-        found = [token for group in chosen.values() for token in group]
+    def _recording(self, selection: Selection, recording: Recording, spread: Spread) -> Outcome[Row]:
+        file, source = self._open(recording, selection)
+        names = {prefix: tiers.join(prefix, comparable(self.tier)) for prefix in source.tokens}
         outcome: Outcome[Row] = Outcome(notes=source.notes, counts=source.counts)
         try:
-            with Sound(recording.audio, self.channel) as sound:
-                timeline = Timeline.of(sound, grid, found)
-            outcome.notes += timeline.notes
-            listener = Listener(
-                self.model, timeline, signed=self.signed, use_labels=self.use_labels, detect=self.detect
-            )
-            raw, measured = iter(spread(listener.measure, found)), []
-            for prefix, group in chosen.items():
-                own = _settled(group, list(itertools.islice(raw, len(group))))
-                intervals = (interval for each in own if each.marks for interval in each.marks.intervals())
-                written.append(grid.new_tier(tiers.join(prefix, self.tier), intervals))
-                measured += own
-            write_back(
-                grid, recording.textgrid, written, recording.textgrid_under(self.out_dir), overwrite=self.overwrite
-            )
+            labels = Labels(self.negative, self.positive)
+            updates = [TierUpdate(source, prefix, names[prefix], labels, overwrite=self.overwrite) for prefix in names]
+            self._measure(source, [update for update in updates if not update.foreign], spread)
+            if outdated := not self.update and any(update.outdated for update in updates):
+                outcome.failures.append(
+                    f"{file.path} was measured with another model, other options or another recording. It is left as "
+                    "it is, and its rows have the values that it holds. Add --update to measure again the tokens "
+                    "that nobody has touched, or write another tier with --tier."
+                )
+            else:
+                self._save(file, source, updates)
+            for update in updates:
+                update.note_unlisted(held := update.before if outdated else update.after)
+                outcome.values += rows_of(source, update.prefix, update.name, held)
         except UsageError:
             raise
         except VotError as error:
             outcome.failures.append(str(error))
-            status = Status.TIER_DIFFERS if isinstance(error, TierDiffers) else Status.FILE_FAILED
-            measured = [Measurement(status)] * len(found)
-        file, names = recording.name, {prefix: tiers.join(prefix, self.tier) for prefix in chosen}
-        rows = (Row.of(file, t, m, names[t.prefix], self.model.name) for t, m in zip(found, measured, strict=True))
-        outcome.values = sorted(rows, key=lambda row: row.start)
+            outcome.values = [row for prefix, name in names.items() for row in failed_rows(source, prefix, name)]
+        if not outcome.failures:
+            try:
+                outcome.counts += file.copy_audio_for_praat()
+            except VotError as error:  # the values are good all the same
+                outcome.failures.append(str(error))
+        outcome.values.sort(key=lambda row: row.start)
         return outcome
 
-    def _source(self, recording: Recording) -> sources.TokenSource:
+    def _open(self, recording: Recording, selection: Selection) -> tuple[WorkFile, TokenSource]:
         if self.detect:
             with Sound(recording.audio, self.channel) as sound:
-                grid = textgrid.read(recording.textgrid) if recording.textgrid.exists() else TextGrid(0, sound.duration)
-                return Detected(grid, recording, self.selection, sound)
-        source = sources.from_tiers(textgrid.read(recording.textgrid), recording, self.selection)
+                file = WorkFile.open(recording, self.out_dir, self.encoding, TextGrid(0, sound.duration))
+                return file, Detected(file.grid, recording, selection, sound)
+        file = WorkFile.open(recording, self.out_dir, self.encoding)
+        source = sources.from_tiers(file.grid, recording, selection)
         if len(source.prefixes) > 1 and tiers.split(self.tier)[0]:
             raise VotError(f'{recording.textgrid} has several speakers, and --tier "{self.tier}" names one. Drop that.')
-        return source
+        return file, source
 
+    def _measure(self, source: TokenSource, updates: list[TierUpdate], spread: Spread) -> None:
+        found = [token for update in updates for token in update.tokens]
+        with Sound(source.recording.audio, self.channel) as sound:
+            timeline = Timeline.of(sound, source.grid, found)
+        source.notes += timeline.notes
+        listener = Listener(self.model, timeline, signed=self.signed, use_labels=self.use_labels, detect=self.detect)
+        measured = iter(spread(listener.measure, found))
+        for update in updates:
+            update.take(list(itertools.islice(measured, len(update.tokens))), self.model.name, self._options(source))
 
-def _settled(found: list[Token], measured: list[Measurement]) -> list[Measurement]:
-    """Make one speaker's measurements fit in a tier, and read back from it as they went in.
+    def _options(self, source: TokenSource) -> dict[str, str]:
+        return source.settings | ({"detect": "yes"} if self.detect else {})
 
-    Of overlapping marks the surer stay. Marks in two tokens' windows go to the token that `export` would choose.
-    """
-    kept: list[tuple[Marks, Measurement]] = []
-    for marks, measurement in sorted(((m.marks, m) for m in measured if m.marks), key=lambda both: both[0].start):
-        kept.append((marks, measurement))
-        if len(kept) > 1 and marks.start < kept[-2][0].end:
-            kept.pop(-2 if (kept[-2][1].confidence or 0) < (measurement.confidence or 0) else -1)
-    by_marks = dict(kept)
-    owned = pair(found, list(by_marks), Alignment(None, None)).marks
-    return [
-        by_marks[marks] if marks else Measurement(Status.OVERLAP, channel=own.channel) if own.marks else own
-        for marks, own in zip(owned, measured, strict=True)
-    ]
+    def _save(self, file: WorkFile, source: TokenSource, updates: list[TierUpdate]) -> None:
+        grid, settings = source.grid, self._options(source) | file.settings
+        for tier in source.new_tiers:
+            if self.overwrite or not grid.named(tier.name):
+                grid = grid.with_tier(tier)
+        for update in updates:
+            grid = update.written(grid, settings)
+            if update.foreign:
+                source.notes.append(
+                    f'the tier "{update.name}" of {file.path} has no record of what was first written in it, so any '
+                    "mark may be a hand correction. It is kept, and its rows have the values that it holds. "
+                    "To measure again, replace it with --overwrite, or write another tier with --tier."
+                )
+        file.save(grid)
 
 
 def predict(paths: corpus.Paths, predictor: Predictor | None = None, *, workers: Workers | None = None) -> Outcome[Row]:

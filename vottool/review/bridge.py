@@ -7,32 +7,32 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import cast
 
 import parselmouth
 from parselmouth import praat
 
 from vottool import defaults
-from vottool.audio.sound import Sound
 from vottool.errors import VotError
 from vottool.files import textgrid
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import TextGrid
 from vottool.measuring.prediction import Predictor, predict
 from vottool.models.store import load_model
-from vottool.review import ranking
+from vottool.review import ranking, verdicts
 from vottool.review.entries import Entry, read_entries
 from vottool.review.locating import locate, not_found
 from vottool.running.parallel import ONE_PROCESS
-from vottool.tokens import tiers
+from vottool.tokens import tiers, timeline, workfile
 from vottool.tokens.selection import Selection
-from vottool.tokens.status import Status
-from vottool.tokens.timeline import Timeline
+from vottool.tokens.status import Review
 
 _MEASURED = ("word", "phone", "start", "end", "burst", "vot_ms", "lag_ms", "confidence", "status", "tier", "model")
-_QUEUE = ("number", "textgrid", "audio", "offset", "tier", "start", "end", "token", "value", "file")
+_QUEUE = ("number", "textgrid", "audio", "offset", "tier", "start", "end", "from", "to", "token", "value", "file")
 _ORDERS: dict[str, Callable[[Sequence[Entry]], list[Entry]]] = {
-    "most doubtful first": lambda entries: ranking.doubtful(entries) or list(entries),
+    "most doubtful first": lambda entries: ranking.doubtful(entries) or ranking.unmeasured(entries),
     "those without marks": ranking.unmeasured,
     "all, in the order of the table": list,
 }
@@ -47,9 +47,9 @@ def measure(job: Path, *, window_tier: str, phone_tier: str, stops: str, positio
         stops=stops or None,
         position="any" if position == "any" else None,
     )
-    predictor = Predictor(model=load_model(model), selection=selection, tier=tier)
+    predictor = Predictor(model=load_model(model), selection=selection, tier=tier, update=True)
     outcome = predict(job / "given.TextGrid", predictor, workers=ONE_PROCESS)
-    if any(row.status == Status.TIER_DIFFERS for row in outcome.values):
+    if not outcome.failures and any(row.review == Review.UNKNOWN for row in outcome.values):
         raise VotError(f'The tier "{tier}" exists and may hold hand corrections. Choose another name for the new tier.')
     if outcome.failures:
         raise VotError(outcome.failures[0])
@@ -87,23 +87,60 @@ def queue(job: Path, *, table: str, folder: str, audio_dir: str, order: str, fir
     return "\n".join(f"Left out: {problem}" for problem in problems)
 
 
-def save(job: Path, *, path: str) -> str:
-    """Put the edited TextGrid in the place of `path`, unless that has changed since Praat read it."""
+def save(job: Path, *, path: str, button: str = "", tier: str = "", start: str = "", end: str = "") -> str:
+    """Put the edited TextGrid in the place of `path`, unless that has changed since Praat read it.
+
+    A `button` gives a verdict on the token of `tier` that runs from `start` to `end`.
+    """
     before, after = (textgrid.read(job / f"{name}.TextGrid") for name in ("before", "after"))
-    now = textgrid.read(Path(path))
+    target = Path(path)
+    now = textgrid.read(target)
+    if now.encoding == textgrid.UNKNOWN_ENCODING:
+        before, after = _in_its_own_bytes(now, before, after, target)
     if now not in (before, after):
         raise VotError(f"{path} was changed while you were editing it, so it is left as it is.")
-    textgrid.write(after, Path(path), expected=now.digest)
+    if button:
+        recording = Recording(target, target, PurePosixPath(target.name))
+        name = before.tiers[int(tier) - 1].name
+        after = verdicts.pressed(cast("verdicts.Button", button), after, recording, name, float(start), float(end))
+    textgrid.write(after, target, expected=now.digest)
     return ""
 
 
+def _in_its_own_bytes(now: TextGrid, before: TextGrid, after: TextGrid, path: Path) -> tuple[TextGrid, TextGrid]:
+    """Undo Praat's reading of a file that is not in Unicode, in which it took each byte for one letter."""
+
+    def letters(grid: TextGrid) -> str:
+        text = "".join(tier.name + "".join(interval.label for interval in tier.intervals) for tier in grid.tiers)
+        return "".join(letter for letter in text if not letter.isascii())
+
+    table = {ord(read): byte for read, byte in zip(letters(before), letters(now), strict=False)}
+    if typed := set(letters(after)) - set(letters(before)):
+        raise VotError(f'{path} is not in Unicode, so "{min(typed)}" cannot be saved in it. Type plain letters.')
+
+    def restored(grid: TextGrid) -> TextGrid:
+        own = [
+            replace(
+                t,
+                name=t.name.translate(table),
+                intervals=tuple(i._replace(label=i.label.translate(table)) for i in t.intervals),
+            )
+            for t in grid.tiers
+        ]
+        return replace(grid, tiers=tuple(own), encoding=now.encoding)
+
+    return restored(before), restored(after)
+
+
 def _queued(recording: Recording, group: list[tuple[int, Entry]]) -> list[tuple[object, ...]]:
-    grid = textgrid.read(recording.textgrid)  # it refuses a file from which Praat would drop labels
-    with Sound(recording.audio) as sound:
-        offset = Timeline.of(sound, grid).offset
+    grid = workfile.read(recording.textgrid)  # it refuses a file from which Praat would drop labels
+    if grid.mended:
+        raise VotError(f"{recording.textgrid} has an interval of no length, which Praat misreads. Run predict on it.")
+    audio, offset = timeline.for_praat(recording, grid)
     return [
         (
-            *(number, recording.textgrid, recording.audio, offset, _tier_number(grid, entry, recording), *entry.span),
+            *(number, recording.textgrid, audio, offset, _tier_number(grid, entry, recording), *entry.span),
+            *(entry.start, entry.end),
             *map(_caption, (f"{entry.word} {entry.phone}", entry.summary, str(recording.textgrid))),
         )
         for number, entry in group
@@ -129,7 +166,13 @@ def _save_table(job: Path, columns: Sequence[str], rows: Sequence[Sequence[objec
     table = praat.call("Create Table with column names", "table", len(rows), " ".join(columns))
     for number, row in enumerate(rows, 1):
         for column, cell in zip(columns, row, strict=True):
-            praat.call(table, "Set string value", number, column, "" if cell is None else str(cell))
+            praat.call(
+                table,
+                "Set string value",
+                number,
+                column,
+                "" if cell is None else str(cell).encode(errors="replace").decode(),
+            )
     table.save_as_binary_file(str(job / "result.Table"))
 
 

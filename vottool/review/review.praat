@@ -40,25 +40,45 @@ row = 1
 saved = 0
 repeat
 	@showToken
-	# Closing the window is the first button, so it saves too.
-	beginPause: "Review VOT"
-		comment: "Token " + object$ [queue, row, "number"] + " of " + object$ [queue, last, "number"]
-		... + ":  " + object$ [queue, row, "token"]
-		comment: "In the table: " + object$ [queue, row, "value"]
-		comment: object$ [queue, row, "file"]
-		comment: "Every button but Discard saves your changes."
-	clicked = endPause: "Finish", "Discard", "Back", "Next", 4, 1
-	if clicked <> 2
+	@ask
+	if button$ <> "discard"
 		@saveToken
 	endif
 	removeObject: grid, asRead, sound
-	row = max (1, row + (clicked = 4) - (clicked = 3))
-until clicked = 1 or row > last
+	if button$ = "back"
+		row = max (1, row - 1)
+	elsif button$ <> "discard" and button$ <> "finish"
+		row += 1
+	endif
+until button$ = "finish" or row > last
 
-writeInfoLine: "Corrections saved: ", saved, ". Get the new values with ""vottool export""."
+writeInfoLine: "Tokens saved: ", saved, ". Get the new values with ""vottool export""."
 appendInfoLine: "To go on, start at ", object [queue, min (row, last), "number"] + (row > last), "."
 appendInfo: problems$
 removeObject: queue
+
+# Sets button$, and verdict$ if the button gives one. Praat has room for four buttons, and closing a window is the first.
+procedure ask
+	.token$ = "Token " + object$ [queue, row, "number"] + " of " + object$ [queue, last, "number"]
+	... + ":  " + object$ [queue, row, "token"]
+	beginPause: "Review VOT"
+		comment: .token$
+		comment: "In the table: " + object$ [queue, row, "value"]
+		comment: object$ [queue, row, "file"]
+		comment: "Move any mark that is wrong, then give your verdict."
+	.clicked = endPause: "More...", "Exclude", "Not prevoiced", "Correct", 4, 1
+	.verdicts$# = { "", "exclude", "not prevoiced", "correct" }
+	verdict$ = .verdicts$# [.clicked]
+	button$ = verdict$
+	if .clicked = 1
+		beginPause: "Review VOT: more"
+			comment: .token$
+			comment: "These give no verdict. All but Discard save your changes."
+		.clicked = endPause: "Finish", "Discard", "Back", "Next", 4, 1
+		.moves$# = { "finish", "discard", "back", "next" }
+		button$ = .moves$# [.clicked]
+	endif
+endproc
 
 procedure showToken
 	if object [queue, row, "offset"] = 0
@@ -84,16 +104,18 @@ procedure showToken
 endproc
 
 procedure saveToken
-	if not objectsAreIdentical (grid, asRead)
+	if verdict$ <> "" or not objectsAreIdentical (grid, asRead)
 		@newJob
 		selectObject: asRead
 		Save as short text file: job$ + "/before.TextGrid"
 		selectObject: grid
 		Save as short text file: job$ + "/after.TextGrid"
-		@runJob: "task=save" + newline$ + "path=" + object$ [queue, row, "textgrid"]
+		@runJob: "task=save" + newline$ + "path=" + object$ [queue, row, "textgrid"] + newline$ + "button=" + verdict$
+		... + newline$ + "tier=" + object$ [queue, row, "tier"] + newline$ + "start=" + object$ [queue, row, "from"]
+		... + newline$ + "end=" + object$ [queue, row, "to"]
 		@endJob
 		if not runJob.ok
-			writeInfoLine: "Corrections saved: ", saved, ". Token ", object [queue, row, "number"], " is not saved."
+			writeInfoLine: "Tokens saved: ", saved, ". Token ", object [queue, row, "number"], " is not saved."
 			removeObject: asRead, queue
 			selectObject: grid
 			exitScript: runJob.message$, newline$, "Your changes are not saved, but are still in the TextGrid object. Save it by hand.", newline$

@@ -13,6 +13,7 @@ from typing import Generic, TypeVar
 
 from vottool.errors import UsageError, VotError
 from vottool.files.corpus import Corpus, Recording
+from vottool.files.partners import LOSSLESS
 from vottool.running.parallel import ONE_PROCESS, Item, Result, Workers, batches
 
 Value = TypeVar("Value")
@@ -66,8 +67,8 @@ def each_recording(
 ) -> Iterator[Outcome[Value]]:
     """Outcomes in the corpus's order. Workers take whole files, but share a file that is much of the work."""
     workers, advance = workers or Workers(), progress or (lambda share: None)
-    if corpus.failures:
-        yield Outcome(failures=corpus.failures)
+    if corpus.failures or corpus.counts:
+        yield Outcome(failures=corpus.failures, counts=corpus.counts)
     sizes = {recording: _size(recording) for recording in corpus.recordings}
     total = sum(sizes.values())
     large = max(total / (2 * (workers.jobs or os.cpu_count() or 1)), min(total - 1, _BATCH_BYTES))
@@ -91,7 +92,8 @@ def _size(recording: Recording) -> int:
     def size(path: Path) -> int:
         return path.stat().st_size if path.exists() else 0
 
-    return _FILE_BYTES + (size(recording.textgrid) or size(recording.audio) // 100)
+    audio_bytes_for_one = 100 if recording.audio.suffix.lower() in LOSSLESS else 10
+    return _FILE_BYTES + (size(recording.textgrid) or size(recording.audio) // audio_bytes_for_one)
 
 
 def _piles(sizes: dict[Recording, int]) -> list[list[Recording]]:

@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from vottool.errors import UsageError, VotError
+from vottool.running import stopping
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_WAIT_SECONDS = 10  # for a cluster to answer
 _WORTH_STARTING = 2.0  # seconds of work left; workers take about half a second to start
 
 
@@ -53,6 +55,9 @@ class Workers:
                 yield from parallel(joblib.delayed(_on_one_thread)(function, item) for item in items)
         except BrokenExecutor as error:
             raise VotError("a worker process was killed, perhaps for memory. Run again with fewer --jobs.") from error
+        except OSError as error:
+            where = f"the cluster at {self.scheduler}" if self.scheduler else "the worker processes"
+            raise VotError(f"lost touch with {where} ({error}). Run again.") from error
 
     def _share(self, left: int, seconds_each: float) -> bool:
         if self.scheduler is not None:
@@ -64,7 +69,7 @@ class Workers:
         import joblib
 
         if self.scheduler is None:
-            with joblib.parallel_config("loky", inner_max_num_threads=1):
+            with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=stopping.in_worker):
                 yield
             return
         try:
@@ -72,11 +77,19 @@ class Workers:
         except ImportError as error:
             raise UsageError("--scheduler needs Dask. Install it with: pip install 'vottool[cluster]'") from error
         try:
-            client = Client(self.scheduler, timeout=10)  # type: ignore[no-untyped-call]
+            client = Client(self.scheduler, timeout=_WAIT_SECONDS)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise UsageError(f"no Dask scheduler answers at {self.scheduler}. Check the address.") from error
-        with client, joblib.parallel_config("dask", client=client):
-            yield
+        with client:
+            try:
+                client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+            except TimeoutError as error:
+                raise UsageError(
+                    f"the Dask cluster at {self.scheduler} has no workers after {_WAIT_SECONDS} s. "
+                    f"Start some with: dask worker {self.scheduler}"
+                ) from error
+            with joblib.parallel_config("dask", client=client):
+                yield
 
 
 ONE_PROCESS = Workers(1)

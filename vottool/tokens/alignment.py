@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Collection
 from itertools import accumulate
 from typing import NamedTuple
 
 from vottool.files.textgrid import Interval, Tier, comparable
 from vottool.tokens.categories import stresses
-from vottool.tokens.phones import Manner, classify
+from vottool.tokens.phones import Manner, alphabet_of, classify
 
 _RATE_SECONDS = 1.0  # speech rate is taken this far to each side
-_GAP_SECONDS = 0.02  # phones further apart have a pause between them
-_SILENT_WORD = re.compile(r"sil|sp|pau|h#|[#_.]+|<.*>|\{.*\}|\[.*\]", re.IGNORECASE)
+# Phones further apart than this have a pause between them: across words, where no words are known, and inside one.
+_GAP_SECONDS, _GAP_WITHOUT_WORDS, _GAP_IN_WORD = 0.02, 0.035, 0.1
+_SILENT_WORD = re.compile(r"sil|sp|pau|h#|[#_.]+|<(?!unk>).*>|\{.*\}|\[.*\]", re.IGNORECASE)
 
 
 class Context(NamedTuple):
@@ -32,10 +34,18 @@ class Context(NamedTuple):
 
 
 class Alignment:
-    def __init__(self, phones: Tier | None, words: Tier | None, stops: Collection[str] | None = None) -> None:
-        """`stops` replaces the labels that the tier's alphabet has for stops."""
+    def __init__(
+        self,
+        phones: Tier | None,
+        words: Tier | None,
+        stops: Collection[str] | None = None,
+        corpus_labels: frozenset[str] = frozenset(),
+    ) -> None:
+        """`stops` replaces the labels that the tier's alphabet has for stops. `corpus_labels` help to decide that."""
         labelled = _cleaned(phones)
-        sounds = classify({phone.label for phone in labelled})
+        labels = frozenset(phone.label for phone in labelled)
+        sounds, self.alphabet = classify(labels, corpus_labels), alphabet_of(labels, corpus_labels)
+        self._pauses = [phone for phone in labelled if sounds[phone.label] is Manner.PAUSE]
         if stops is not None:
             sounds = {label: Manner.OTHER if sound is Manner.STOP else sound for label, sound in sounds.items()}
             sounds |= dict.fromkeys(map(comparable, stops), Manner.STOP)
@@ -50,13 +60,41 @@ class Alignment:
 
     def stops(self, *, initial_only: bool) -> list[int]:
         """The indices of the stops before a vowel or approximant, or of all stops in a tier that labels no vowel."""
-        return [
-            index
-            for index, sound in enumerate(self.sounds)
-            if sound is Manner.STOP
-            and (self._sound_after(index) in (Manner.VOWEL, Manner.APPROXIMANT) or not self._vowels_before[-1])
-            and not (initial_only and self.words and self._position(index) != "initial")
-        ]
+        stops = (index for index, sound in enumerate(self.sounds) if sound is Manner.STOP)
+        return [index for index in stops if not self._objection(index, initial_only)]
+
+    def left_out(self, *, initial_only: bool) -> Counter[tuple[str, str]]:
+        """What `stops` passes over that is or may be a stop, by reason and label."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for index, sound in enumerate(self.sounds):
+            if sound is Manner.UNKNOWN:
+                counts["phone labels not known, so not taken as stops (see --stops)", self.phones[index].label] += 1
+            elif sound is Manner.STOP and (objection := self._objection(index, initial_only)):
+                counts[objection] += 1
+        pauses = [(pause.start + pause.end) / 2 for pause in self._pauses]
+        for start, end, label in self.words:
+            if bisect_left(self._middles, start) == bisect_left(self._middles, end) and not _SILENT_WORD.fullmatch(
+                label
+            ):
+                fillers = self._pauses[bisect_left(pauses, start) : bisect_left(pauses, end)]
+                how = f'aligned as "{fillers[0].label}"' if fillers else "with no phones"
+                counts[f"words left out, {how}", label] += 1
+        return counts
+
+    def words_near(self, start: float, end: float) -> list[str]:
+        first = max(0, bisect_right(self._word_starts, start) - 1)
+        return [word.label for word in self.words[first : bisect_right(self._word_starts, end)] if word.end >= start]
+
+    def _objection(self, index: int, initial_only: bool) -> tuple[str, str] | None:
+        """Why this stop is no token, as a heading and an item of the run's summary."""
+        label = self.phones[index].label
+        if initial_only and self.words and (position := self._position(index)) != "initial":
+            reason = "not first in their word" if position else "in no word"
+            return f"stops left out, {reason} (see --position)", label
+        if (after := self._sound_after(index)) in (Manner.VOWEL, Manner.APPROXIMANT) or not self._vowels_before[-1]:
+            return None
+        following = "a pause" if after is Manner.PAUSE else self.phones[index + 1].label
+        return "stops left out, not before a vowel or approximant", f"{label} before {following}"
 
     def stop_in(self, start: float, end: float) -> int | None:
         """The index of the stop that overlaps the span most."""
@@ -103,8 +141,14 @@ class Alignment:
         return True if start < word.start + _GAP_SECONDS else None
 
     def _sound_after(self, index: int) -> Manner:
-        joined = index + 1 < len(self.phones) and self.phones[index + 1].start - self.phones[index].end < _GAP_SECONDS
-        return self.sounds[index + 1] if joined else Manner.PAUSE
+        if index + 1 == len(self.phones):
+            return Manner.PAUSE
+        if (gap := self.phones[index + 1].start - self.phones[index].end) >= _GAP_SECONDS:
+            word = self._word_at(self._middles[index])
+            same_word = word is not None and self._middles[index + 1] < word.end
+            if gap >= (_GAP_IN_WORD if same_word else _GAP_SECONDS if self.words else _GAP_WITHOUT_WORDS):
+                return Manner.PAUSE
+        return self.sounds[index + 1]
 
     def _previous(self, index: int) -> int | None:
         if index == 0 or self._sound_after(index - 1) is Manner.PAUSE:

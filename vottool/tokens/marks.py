@@ -7,20 +7,15 @@ who added the prevoicing.
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
-from vottool.files.textgrid import Interval, Tier, comparable
+from vottool.files.textgrid import Interval, Tier
+from vottool.tokens.labels import Labels, Reading
 
 LANDMARKS = ("closure", "prevoicing", "burst", "voicing")  # in order of time; each is a field of Marks and a column
 CLOSURE_VOICING = ("none", "tail", "lead", "carried")
 
-_NEGATIVE = re.compile(
-    r"[-−–—]\s*(\d*[.,]?\d+\s*(ms|s)?|vot)?|vot\s*[=:]?\s*[-−–—]\s*(\d.*)?|[mn]_?vot"
-    r"|(vot[\s_-]*)?(neg(ative)?|pre-?voic(ed|ing|e)|(voic(e|ing)[\s_-]*)?lead)\.?([\s_-]*vot)?"
-)
 _TOUCHING = 0.001  # seconds
 
 
@@ -62,31 +57,43 @@ class Marks(NamedTuple):
         return intervals
 
 
-def reading(label: str, negative: Collection[str] = ()) -> str:
-    """Whether a label means `pos`, `neg` or `lag`. `negative` adds to the usual spellings of `neg`."""
-    label = comparable(label).casefold()
-    if _NEGATIVE.fullmatch(label) or label in (comparable(other).casefold() for other in negative):
-        return "neg"
-    return "lag" if label == "lag" else "pos"
+class Marked(NamedTuple):
+    """The intervals of one token in a tier. Unless `fault` is None, `marks` only say where they are."""
+
+    marks: Marks
+    intervals: tuple[Interval, ...]
+    fault: Literal["excluded", "unknown"] | None = None
+    checked: bool = False
 
 
-def count_readings(tier: Tier, negative: Collection[str] = ()) -> dict[tuple[str, str], int]:
-    """Which labels are read as which, for a summary."""
-    counts = Counter(interval.label.strip() for interval in tier.labelled())
-    return {(f"labels read as {reading(label, negative)}", f'"{label}"'): count for label, count in counts.items()}
-
-
-def from_tier(tier: Tier, negative: Collection[str] = ()) -> list[Marks]:
-    """The tokens that a tier marks, in order of time."""
-    intervals = tier.labelled()
-    readings = {label: reading(label, negative) for label in {interval.label for interval in intervals}}
-    found: list[Marks] = []
-    for start, end, label in intervals:
-        kind = readings[label]
-        if kind == "neg":
-            found.append(Marks(start, end, None))
-        elif found and found[-1].voicing is None and abs(start - found[-1].burst) < _TOUCHING:
-            found[-1] = found[-1]._replace(voicing=end)
+def read_tier(tier: Tier, read: Callable[[Interval], Reading]) -> list[Marked]:
+    """The tokens that a tier marks, in order of time. `read` says what each interval's label means."""
+    found: list[Marked] = []
+    for interval in tier.labelled():
+        (start, end, _), (kind, checked) = interval, read(interval)
+        marks = Marks(start, end, None) if kind == "neg" else Marks(None, start, end, signed=kind != "lag")
+        own = Marked(marks, (interval,), kind if kind in ("excluded", "unknown") else None, checked)
+        if found and abs(start - found[-1].marks.end) < _TOUCHING and (whole := _joined(found[-1], own)):
+            found[-1] = whole
         else:
-            found.append(Marks(None, start, end, signed=kind == "pos"))
+            found.append(own)
     return found
+
+
+def from_tier(tier: Tier) -> list[Marks]:
+    """The marks that have the usual labels."""
+    return [each.marks for each in read_tier(tier, lambda interval: Labels().read(interval.label)) if not each.fault]
+
+
+def _joined(first: Marked, second: Marked) -> Marked | None:
+    """Two touching intervals as one token, if they are its two sides of the burst."""
+    if len(first.intervals) > 1 or second.marks.prevoicing is not None:
+        return None
+    if first.fault is None and (first.marks.voicing is not None or second.fault == "unknown"):
+        return None
+    if first.fault == "unknown" and second.marks.signed:  # perhaps a closure, and the next is still a VOT
+        return None
+    marks = Marks(first.marks.start, first.marks.end, second.marks.end)
+    return Marked(
+        marks, first.intervals + second.intervals, first.fault or second.fault, first.checked or second.checked
+    )

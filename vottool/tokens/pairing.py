@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple, Protocol
 
 from vottool.files.textgrid import Interval
 from vottool.tokens.alignment import Alignment
@@ -13,6 +14,16 @@ from vottool.tokens.token import Token
 
 REACH = 0.1  # seconds by which a corrected burst may leave its token's window
 SLACK = 0.001  # seconds by which a burst marked on a window's edge may miss it
+# Marks of opposite sign at best touch, and a misplaced mark is an error to count. The next stop lies further off.
+LONGEST_GAP = 0.05
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> float: ...
+
+    @property
+    def end(self) -> float: ...
 
 
 class Pairing(NamedTuple):
@@ -33,6 +44,34 @@ def pair_with_marks(found: Sequence[Token], marks: Sequence[Marks]) -> list[Mark
             candidates.append(((outside, abs(bursts[index] - (token.start + token.end) / 2)), position, index))
     paired = closest_first(candidates)
     return [marks[paired[position]] if position in paired else None for position in range(len(found))]
+
+
+def partners(reference: Sequence[Marks], others: Sequence[Marks], gap: float = LONGEST_GAP) -> dict[int, int]:
+    """For an index in `reference`, its partner's in `others`: of marks at most `gap` apart, the closest bursts pair."""
+    near = _near(reference, others, gap)
+    return closest_first(((abs(others[j].burst - reference[i].burst),), i, j) for i, j in near)
+
+
+def overlapping(reference: Sequence[Span], others: Sequence[Span]) -> dict[int, int]:
+    """For an index in `reference`, that of the span in `others` that shares most time with it, and half of either's."""
+    candidates = []
+    for i, j in _near(reference, others, 0):
+        a, b = reference[i], others[j]
+        if (shared := min(a.end, b.end) - max(a.start, b.start)) >= min(a.end - a.start, b.end - b.start) / 2:
+            candidates.append(((-shared,), i, j))
+    return closest_first(candidates)
+
+
+def _near(reference: Sequence[Span], others: Sequence[Span], gap: float) -> Iterator[tuple[int, int]]:
+    """The indices of each two spans that are at most `gap` seconds apart."""
+    order = sorted(range(len(others)), key=lambda index: others[index].start)
+    starts = [others[index].start for index in order]
+    latest_ends = list(accumulate((others[index].end for index in order), max))
+    for position, span in enumerate(reference):
+        start, end = span.start - gap, span.end + gap
+        for index in order[bisect_left(latest_ends, start) : bisect_right(starts, end)]:
+            if others[index].end >= start:
+                yield position, index
 
 
 def closest_first(candidates: Iterable[tuple[tuple[float, ...], int, int]]) -> dict[int, int]:

@@ -5,18 +5,24 @@ Speakers are keyed by the prefix of their tiers, which is empty for a tier such 
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from vottool.defaults import WINDOW_TIER
 from vottool.errors import VotError
 from vottool.files.corpus import Recording
-from vottool.files.textgrid import Interval, TextGrid, Tier, comparable
-from vottool.tokens import speakers, tiers
-from vottool.tokens.alignment import Alignment
+from vottool.files.textgrid import UNKNOWN_ENCODING, Interval, TextGrid, Tier, comparable
+from vottool.tokens import record, speakers, tiers
+from vottool.tokens.alignment import Alignment, Context
+from vottool.tokens.phones import in_ipa_letters
 from vottool.tokens.selection import Selection
 from vottool.tokens.token import Token
+
+_NAME_REACH = 0.03  # seconds
+_UNSAID = re.compile(r"(.*?)\s*/([^/]*)/")
 
 
 class TokenSource(ABC):
@@ -27,6 +33,11 @@ class TokenSource(ABC):
         self.new_tiers: list[Tier] = []  # tiers that the source has made, to be saved with the marks
         self.notes: list[str] = []
         self.counts: Counter[tuple[str, str]] = Counter()  # for the run's summary, by heading and label
+        if grid.encoding == UNKNOWN_ENCODING:
+            self.notes.append(
+                f"{recording.textgrid} is not in Unicode. Its bytes are kept, and its labels are read as Western "
+                "European. If they look wrong in the table, name their encoding, as in --encoding gbk."
+            )
 
     @property
     @abstractmethod
@@ -42,7 +53,39 @@ class TokenSource(ABC):
         return {prefix: self.find_tokens(prefix) for prefix in self.prefixes}
 
     def speaker(self, prefix: str) -> str:
+        """A file that has been taken out of its speaker's folder, as when it is mailed, keeps that speaker."""
+        loose = not prefix and self.selection.speaker_pattern is None and len(self.recording.place.parts) == 1
+        earlier = record.settings_of(self.grid).get("speaker_folder") if loose else None
+        if earlier and earlier.rpartition("/")[2] != self.recording.textgrid.parent.name:
+            return earlier
         return speakers.speaker(self.recording, prefix, self.selection.speaker_pattern)
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """What a record must say, for the same tokens to be found again with no options."""
+        settings = self.selection.settings
+        if "" in self.prefixes and self.speaker("") != self.recording.place.stem and "speaker_pattern" not in settings:
+            settings["speaker_folder"] = self.speaker("")
+        return settings
+
+    def unsaid(self, prefix: str) -> list[Token]:
+        """The tokens that a transcript has and the recording lacks."""
+        return []
+
+    def names_at(self, span: Interval, prefix: str) -> list[str]:
+        """The speaker's words and stops round this span, and the labels of its windows."""
+        start, end, alignment = span.start - _NAME_REACH, span.end + _NAME_REACH, self.alignment(prefix)
+        stop = alignment.stop_in(start, end)
+        windows = self._named_windows.get(prefix, Alignment(None, None))
+        names = [*alignment.words_near(start, end), *windows.words_near(start, end), *(self.selection.stops or ())]
+        return names if stop is None else [*names, alignment.phones[stop].label]
+
+    @cached_property
+    def _named_windows(self) -> dict[str, Alignment]:
+        found = tiers.by_prefix(
+            tiers.usual(self.grid, [self.selection.window_tier or WINDOW_TIER]), self.recording.textgrid
+        )
+        return {prefix: Alignment(None, tier) for prefix, tier in speakers.assign(found, self.prefixes).items()}
 
     def alignment(self, prefix: str) -> Alignment:
         """The speaker's phones and words, which are empty where there are no such tiers."""
@@ -68,7 +111,8 @@ class TokenSource(ABC):
         for start, end, label in spans:
             if not label and (index := alignment.stop_in(start, end)) is not None:
                 label = alignment.phones[index].label
-            token = Token(start, end, comparable(label), speaker, prefix, alignment.context_of_span(start, end))
+            label, context = comparable(label), alignment.context_of_span(start, end)
+            token = Token(start, end, label, speaker, prefix, context, ipa=in_ipa_letters(label, alignment.alphabet))
             misplaced = chosen.position == "initial" and token.context.position in ("medial", "final")
             found.append(token if not misplaced and (stops is None or token.phone in stops) else None)
         return found
@@ -77,9 +121,7 @@ class TokenSource(ABC):
     def _phone_tiers(self) -> dict[str, Tier]:
         found = self._chosen_or_usual(self.selection.phone_tier, "--phone-tier", tiers.PHONE_TIERS)
         if len({tiers.split(tier.name)[0] for tier in found}) < len(found):  # of namesakes, one may hold words
-            found = [t for t in found if Alignment(t, None, self.selection.stops).stops(initial_only=False)] or found[
-                :1
-            ]
+            found = [t for t in found if self._aligned(t, None).stops(initial_only=False)] or found[:1]
         return tiers.by_prefix(found, self.recording.textgrid)
 
     @cached_property
@@ -89,9 +131,10 @@ class TokenSource(ABC):
             self._phone_tiers,
         )
         words = speakers.assign(tiers.by_prefix(found, self.recording.textgrid), phones)
-        return {
-            prefix: Alignment(phones.get(prefix), words.get(prefix), self.selection.stops) for prefix in phones | words
-        }
+        return {prefix: self._aligned(phones.get(prefix), words.get(prefix)) for prefix in phones | words}
+
+    def _aligned(self, phone_tier: Tier | None, word_tier: Tier | None) -> Alignment:
+        return Alignment(phone_tier, word_tier, self.selection.stops, self.selection.corpus_labels)
 
     def _chosen_or_usual(self, name: str | None, option: str, usual: Iterable[str]) -> list[Tier]:
         if name is None:
@@ -112,12 +155,35 @@ class AlignerTiers(TokenSource):
         return self._phone_tiers.keys()
 
     def find_tokens(self, prefix: str) -> list[Token]:
-        alignment, speaker = self.alignment(prefix), self.speaker(prefix)
-        found = [
-            Token(*alignment.phones[index], speaker, prefix, alignment.context(index), aligned=True)
-            for index in alignment.stops(initial_only=self.selection.position != "any")
-        ]
+        found = self._stops(self.alignment(prefix), prefix)
         self.counts.update(("labels taken as stops", token.phone) for token in found)
+        self.counts += self.alignment(prefix).left_out(initial_only=self.selection.position != "any")
+        return found
+
+    def unsaid(self, prefix: str) -> list[Token]:
+        """Each point is labelled `word /p h o n e s/`."""
+        found = []
+        for time, _, label in (
+            p for tier in self.grid.named(tiers.join(prefix, tiers.UNSAID_TIER)) for p in tier.labelled()
+        ):
+            if parts := _UNSAID.fullmatch(label.strip()):
+                spelled = tuple(Interval(index, index + 1, phone) for index, phone in enumerate(parts[2].split()))
+                word = (Interval(0, len(spelled), parts[1]),)
+                for token in self._stops(
+                    self._aligned(*(Tier("", 0, len(spelled), own) for own in (spelled, word))), prefix
+                ):
+                    found.append(
+                        token._replace(start=time, end=time, context=Context(parts[1], token.context.position))
+                    )
+        return found
+
+    def _stops(self, alignment: Alignment, prefix: str) -> list[Token]:
+        speaker, found = self.speaker(prefix), []
+        for index in alignment.stops(initial_only=self.selection.position != "any"):
+            ipa = in_ipa_letters(alignment.phones[index].label, alignment.alphabet)
+            found.append(
+                Token(*alignment.phones[index], speaker, prefix, alignment.context(index), aligned=True, ipa=ipa)
+            )
         return found
 
 

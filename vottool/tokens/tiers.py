@@ -9,16 +9,21 @@ from pathlib import Path
 from vottool.errors import VotError
 from vottool.files.textgrid import TextGrid, Tier, comparable
 
-PHONE_TIERS = ("phones", "phone", "MAU", "phonemes", "phoneme")
-WORD_TIERS = ("words", "word", "ORT-MAU", "KAN-MAU")
+PHONE_TIERS = ("phones", "phone", "MAU", "phonemes", "phoneme", "segment", "segments")
+WORD_TIERS = ("aligned words", "words", "word", "ORT-MAU", "ORT", "KAN-MAU", "KAN", "orthography")
+UNSAID_TIER = "unsaid"  # a point for each word of a transcript that was not said
 _PREFIXED = re.compile(r"(.+)\s[-–]\s+(.+)", re.DOTALL)
+_LAYERS = {*PHONE_TIERS, *WORD_TIERS}
 
 
 def split(name: str) -> tuple[str, str]:
-    """A tier name's prefix, which may be empty, and the rest."""
+    """A tier name's prefix, which may be empty, and the rest. LaBB-CAT puts the speaker last: `word - Ana`."""
     name = comparable(name)
     parts = _PREFIXED.fullmatch(name)
-    return (parts[1].strip(), parts[2]) if parts else ("", name)
+    if parts is None:
+        return "", name
+    first, second = parts[1].strip(), parts[2]
+    return (second, first) if first in _LAYERS and second not in _LAYERS else (first, second)
 
 
 def join(prefix: str, name: str) -> str:

@@ -21,6 +21,7 @@ class Token(NamedTuple):
     context: Context = Context()
     aligned: bool = False  # an aligner's interval may miss the burst; a window holds it
     onset: tuple[float, float] | None = None  # of a stretch of speech, the part that may hold the burst
+    ipa: str = ""  # the phone in IPA's letters, where its label is in others
 
     @property
     def window(self) -> tuple[float, float]:

@@ -205,12 +205,12 @@ class Screen:
         self.do("windowfocus", "--sync", editor, "key", "End", "BackSpace", "BackSpace", "BackSpace", "type", label)
 
     def press(self, button):
-        verdicts, moves = ["Correct", "Not prevoiced", "Exclude", "More..."], ["Next", "Back", "Discard", "Finish"]
+        verdicts, moves = ["More...", "Exclude", "Correct", "Not prevoiced"], ["Finish", "Discard", "Back", "Next"]
         if button in moves:
             self.press("More...")
         pause = self.window("VOT: more" if button in moves else "Review VOT$")
         size = dict(line.split("=") for line in self.do("getwindowgeometry", "--shell", pause).split())
-        x = int(size["WIDTH"]) - 64 - 94 * (moves if button in moves else verdicts).index(button)
+        x = 178 + 94 * (moves if button in moves else verdicts).index(button)
         self.do("windowraise", pause, "mousemove", "--window", pause, x, int(size["HEIGHT"]) - 35)
         self.do("sleep", 0.3, "click", 1)
 

@@ -66,8 +66,8 @@ procedure ask
 		comment: "In the table: " + object$ [queue, row, "value"]
 		comment: object$ [queue, row, "file"]
 		comment: "Move any mark that is wrong, then give your verdict."
-	.clicked = endPause: "More...", "Exclude", "Not prevoiced", "Correct", 4, 1
-	.verdicts$# = { "", "exclude", "not prevoiced", "correct" }
+	.clicked = endPause: "More...", "Exclude", "Correct", "Not prevoiced", 3, 1
+	.verdicts$# = { "", "exclude", "correct", "not prevoiced" }
 	verdict$ = .verdicts$# [.clicked]
 	button$ = verdict$
 	if .clicked = 1

@@ -22,7 +22,7 @@ from speed_cases import GRIDS, STDERR, STDOUT, TABLE, Case, Command, Cost, table
 from speed_inputs import Builder, Inputs, aligned_stereo, files, recording, word_list
 
 from vottool import __version__
-from vottool.learning.extraction import load_examples
+from vottool.learning.feature_file import load_examples
 
 VOTTOOL, LEXACCESS = (Path(sysconfig.get_path("scripts")) / name for name in ("vottool", "lexaccess"))
 WINDOWS, ONE_JOB, TWO_JOBS = ("--window-tier", "window"), ("--jobs", "1"), ("--jobs", "2")

@@ -8,7 +8,8 @@ from .evaluation.raters import add_raters, score_raters
 from .evaluation.regression import compare_regressions
 from .evaluation.studies import Experiment, cross_corpus, cross_validate, learning_curve
 from .evaluation.tier_pairs import pair_marks
-from .learning.extraction import extract, save_examples
+from .learning.extraction import extract
+from .learning.feature_file import save_examples
 from .learning.paper_training import Settings
 from .learning.training import train
 from .measuring.columns import Columns

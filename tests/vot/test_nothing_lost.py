@@ -127,6 +127,8 @@ def test_token_options_cannot_apply_to_a_feature_file(grid, run, tmp_path):
     run("extract", grid, "-o", stored := tmp_path / "all.features")
     for option in (["--stops", "P"], ["--vot-tier", "other"], ["--channel", 1]):
         assert option[0] in run("train", stored, *option, "-o", tmp_path / "m.npz", code=2).stderr
+    run("extract", grid, "--window-tier", "window", "-o", stored)
+    run("train", stored, "--window-tier", "window", "--features", "paper", "-o", tmp_path / "m.npz")
 
 
 @posix

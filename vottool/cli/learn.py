@@ -48,11 +48,12 @@ def examples_from(paths: tuple[Path, ...], console: Console, **reading: Any) -> 
 def extract(output: Path, console: Console, **reading: Any) -> None:
     """Store marked tokens in one file that `train` takes in place of PATH."""
     from vottool.files import outputs
-    from vottool.learning.extraction import save_examples
+    from vottool.learning.extraction import reading_options
+    from vottool.learning.feature_file import save_examples
 
     outputs.check(output, "feature", reading["paths"])
     found = examples_from(console=console, **reading)
-    save_examples(found, output)
+    save_examples(found, output, reading_options(**reading))
     console.say(f"Wrote {counted(len(found), 'token')} to {output}.")
     console.finish()
 

@@ -40,17 +40,13 @@ auto.csv: $(TABLES) $(WORK)/tables
 	mv $(WORK)/auto $@
 
 final.csv: $(TABLES) $(wildcard $(COPIES)) $(WORK)/tables
-	$(VOTTOOL) export $(OUT) --audio-dir $(CORPUS) $(TOKENS) --csv $(WORK)/final
+	$(VOTTOOL) export $(OUT) --audio-dir $(CORPUS) --csv $(WORK)/final
 	mv $(WORK)/final $@
 
-# A copy is replaced only while it is, byte for byte, what predict last wrote.
+# With --update, a token that somebody has touched in the copy is kept.
 $(WORK)/%.csv: $(CORPUS)/%.TextGrid $(CORPUS)/%$(AUDIO) $(WORK)/settings $(wildcard $(MODEL))
 	@mkdir -p $(@D) $(ANCHOR)
-	@if cmp -s $(OUT)/$*.TextGrid $(WORK)/$*.untouched; then rm $(OUT)/$*.TextGrid; fi
-	@if [ -e $(OUT)/$*.TextGrid ]; then \
-	    echo "$(OUT)/$*.TextGrid has been edited. Remove it to measure again, or touch $@ to keep it." >&2; exit 1; fi
-	$(VOTTOOL) predict $< $(ANCHOR) --out-dir $(OUT) --csv $@.new --model $(MODEL) $(TOKENS) $(OPTIONS) --quiet
-	@cp $(OUT)/$*.TextGrid $(WORK)/$*.untouched
+	$(VOTTOOL) predict $< $(ANCHOR) --out-dir $(OUT) --csv $@.new --model $(MODEL) $(TOKENS) $(OPTIONS) --update --quiet
 	@mv $@.new $@
 
 # A copy that has been removed is made again.

@@ -96,7 +96,7 @@ def test_the_makefile_reruns_only_what_changed(run, study):
     assert make() == ["export"]
     recording(Path("corpus/s02/list1.wav"), (30, 40, 50))
     assert make() == ["predict corpus/s02/list1.TextGrid", "report", "export"]
-    assert "has been edited" in make("OPTIONS=--sign positive", code=2)
+    assert len(make("OPTIONS=--sign positive")) == 4
     assert (table("final.csv")[0]["vot_ms"], len(table("final.csv"))) == ("77.0", 5)
     assert textgrid.read("measured" / CORRECTED).named("auto_vot")[0].labelled() == [(0.45, 0.527, "pos")]
     assert "outside CORPUS" in make("OUT=corpus", code=2)

@@ -1,87 +1,144 @@
-"""Find stretches of speech in a recording that has no TextGrid, and the stop that begins each."""
+"""Find the stretches of speech in a recording that has no TextGrid.
+
+A stretch is built round its vowels, so a click, a knock or a breath makes none. Lengths are in steps of 10 ms.
+"""
 
 from __future__ import annotations
 
-import functools
+import itertools
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from vottool.audio.clip import RATE, Array, Clip, fourier_basis, power, windows
-from vottool.audio.sound import Sound
-from vottool.tokens.marks import Marks
+from vottool.audio.clip import Array
+from vottool.audio.contour import STEP_MS, Contour, runs
+from vottool.tokens import onsets
 
-STEP_MS = 10
-_BLOCK_MS = 10_000
-_BINS = np.arange(100, 7001, 100)
-_BANDS = np.array([_BINS <= 400, (_BINS >= 600) & (_BINS <= 3000), _BINS > 3000], np.float32)
-_LOW, _FORMANTS, _HISS = range(3)
-_ABOVE_NOISE_DB, _BELOW_PEAK_DB = 10, 38
-_PAUSE_STEPS, _SHORTEST_STEPS = 25, 5  # a closure is shorter than a pause, and a click shorter than a word
-_VOWEL_DB = 18  # the first vowel comes within this of the stretch's loudest
-_LEAD_MS, _TRAIL_MS, _LONGEST_ONSET_MS = 60, 40, 380
+_ABOVE_NOISE_DB, _BELOW_PEAK_DB = 10, 38  # a step has sound if it is within both
+_FAINT_DB = 25  # a voice this far under the recording's loudest is in the background
+_SHORTEST_WORD = 5  # of voicing within 10 dB of its peak
+_SURE_PAUSE, _SHORTEST_PAUSE, _LONG_CLOSURE = 25, 15, 12  # of silence between two vowels
+_FIRST_SYLLABLE = 20  # a vowel shorter than this, before a doubtful pause, leads into a long stop as in "pappa"
+_NEXT_SYLLABLE = 22  # from the start of a very short vowel to that of the next
+_FURTHEST_VOWELS = 50  # of one word, whatever noise lies between
+_LONGEST_ONSET, _LONGEST_CODA = 38, 30  # the consonants before a word's first vowel, and after its last
+_LEAD, _TRAIL = 6, 4  # the silence kept round a stretch
 
 
-def stretches(sound: Sound) -> list[tuple[range, range]]:
-    """Each stretch of speech, and the window for a burst before its first vowel, in milliseconds."""
-    if sound.frames < _SHORTEST_STEPS * STEP_MS:
-        return []
-    blocks = range(0, sound.frames, _BLOCK_MS)
-    levels = np.concatenate([_levels(sound.read(first, first + _BLOCK_MS), sound) for first in blocks], axis=1)
-    sounding = levels[:, levels.max(axis=0) > -150]  # digital silence says nothing of the noise
+class Stretch(NamedTuple):
+    """In milliseconds from the start of the recording."""
+
+    whole: range
+    window: range  # where the burst of a stop that begins it may be
+
+
+@dataclass
+class Speech:
+    stretches: list[Stretch] = field(default_factory=list)
+    split: list[int] = field(default_factory=list)  # silences, by their start in ms, that might be closures
+    joined: list[int] = field(default_factory=list)  # and those that might be pauses
+    left_out: Counter[str] = field(default_factory=Counter)  # other sounds, by kind
+
+
+def find(contour: Contour) -> Speech:
+    speech = Speech()
+    sounding = contour.levels[:, contour.levels.max(axis=0) > -150]  # digital silence says nothing of the noise
     if not sounding.size:
-        return []
+        return speech
     noise = np.percentile(sounding, 10, axis=1)
-    if sounding.shape[1] < levels.shape[1] * 0.9:
-        noise = np.minimum(noise, levels.max() - _BELOW_PEAK_DB)
-    threshold = np.maximum(noise + _ABOVE_NOISE_DB, levels[_FORMANTS].max() - _BELOW_PEAK_DB - 10)
-    active = np.flatnonzero((levels > threshold[:, None]).any(axis=0))
-    found = []
-    for steps in np.split(active, np.flatnonzero(np.diff(active) > _PAUSE_STEPS) + 1):
-        if len(steps) >= _SHORTEST_STEPS:
-            found += _stretch(levels[:, steps[0] : steps[-1] + 1], int(steps[0]), threshold, sound.frames)
-    return found
+    if sounding.shape[1] < len(contour) * 0.9:
+        noise = np.minimum(noise, sounding.max() - _BELOW_PEAK_DB)
+    floor = noise + _ABOVE_NOISE_DB
+    contour = Contour(contour.levels, contour.periodic & (contour.formants > floor[1]))
+    vowels = _vowels(contour)
+    if not vowels:
+        return speech
+    long_enough = min(2 * _SHORTEST_WORD, max(vowel.stop - vowel.start for vowel in vowels))
+    loudest = max(contour.formants[vowel].max() for vowel in vowels if vowel.stop - vowel.start >= long_enough)
+    vowels = [vowel for vowel in vowels if contour.formants[vowel].max() > loudest - _BELOW_PEAK_DB]
+    words = []
+    for word in _words(contour, vowels, floor, speech):
+        part = contour[word]
+        held = (part.periodic & (part.body > part.body.max() - 10)).sum() >= _SHORTEST_WORD
+        if part.formants.max() < loudest - _FAINT_DB:
+            speech.left_out["faint voices"] += int(held)
+        elif held and (vowel := onsets.first_vowel(part)) is not None:
+            words.append((word, word.start + vowel))
+    speech.stretches = _stretches(contour, words, floor)
+    speech.left_out["noises with no vowel"] = _other_sounds(contour, speech.stretches, loudest - _FAINT_DB, floor)
+    return speech
 
 
-def begins_speech(clip: Clip, marks: Marks) -> bool:
-    """Whether no vowel or fricative comes just before the stop."""
-    levels = _band_levels(clip.normalised(), RATE)
-    first, voicing = (round(clip.frame(time) / STEP_MS) for time in (marks.start, marks.end))
-    before = levels[_FORMANTS:, max(0, first - 15) : max(0, first - 1)].max(axis=0)
-    background = np.percentile(levels[_FORMANTS:, clip.recorded.start // STEP_MS :].max(axis=0), 10)
-    vowel = levels[:_HISS, voicing : voicing + 15].max(initial=-np.inf)
-    return bool((before > max(vowel - 24, background + _ABOVE_NOISE_DB)).sum() < 5)
+def _vowels(contour: Contour) -> list[slice]:
+    """The periodic stretches, but for knocks that ring: those start at once and then only fade.
+
+    So may a short first syllable, but the next vowel soon follows that.
+    """
+    found, body = runs(contour.periodic, onsets.SHORTEST_VOWEL), contour.body
+
+    def is_knock(sound: slice) -> bool:
+        start = max(0, sound.start - 3)
+        peak = start + int(body[start : sound.stop].argmax())
+        if not 2 <= peak < len(body) - 13:
+            return False
+        before, soon, later = body[peak - 2], body[peak + 5 : peak + 8].max(), body[peak + 10 : peak + 13].max()
+        return bool(body[peak] > max(before + 15, soon + 6, later + 12))
+
+    following = [*(sound.start for sound in found[1:]), np.inf]
+    return [
+        sound
+        for sound, next_start in zip(found, following, strict=False)
+        if next_start - sound.start <= _NEXT_SYLLABLE or not is_knock(sound)
+    ]
 
 
-def _stretch(levels: Array, first: int, threshold: Array, frames: int) -> list[tuple[range, range]]:
-    formants = levels[_FORMANTS]
-    voiced = levels[_LOW] > levels[_LOW].max() - _VOWEL_DB
-    loud = voiced & (formants > max(formants.max() - _VOWEL_DB, threshold[_FORMANTS]))
-    held = np.flatnonzero(loud[:-2] & loud[1:-1] & loud[2:])
-    if not len(held):  # a breath or a knock
-        return []
-    start, vowel, end = (STEP_MS * (first + step) for step in (0, int(held[0]), len(formants)))
-    start = max(0, start - _LEAD_MS)
-    window = range(max(start, vowel - _LONGEST_ONSET_MS), min(vowel + _TRAIL_MS, frames))
-    return [(range(start, min(end + _TRAIL_MS, frames)), window)]
+def _words(contour: Contour, vowels: list[slice], floor: Array, speech: Speech) -> list[slice]:
+    """Join vowels that no pause parts, and tell `speech` of the doubtful cases."""
+    words = vowels[:1]
+    for before, after in itertools.pairwise(vowels):
+        peak = contour.body[max(0, before.stop - 30) : after.start + 30].max()
+        silences = _silences(contour, slice(before.stop, after.start), floor, peak)
+        silence = max(silences, key=len, default=range(0))
+        if len(silence) >= _SURE_PAUSE or after.start - before.stop > _FURTHEST_VOWELS:
+            words.append(after)
+        elif len(silence) >= _SHORTEST_PAUSE and silence.start - words[-1].start >= _FIRST_SYLLABLE:
+            words.append(after)
+            speech.split.append(silence.start * STEP_MS)
+        else:
+            words[-1] = slice(words[-1].start, after.stop)
+            speech.joined += [silence.start * STEP_MS] if len(silence) > _LONG_CLOSURE else []
+    return words
 
 
-def _levels(samples: Array, sound: Sound) -> Array:
-    channels = samples.T if sound.channel is None else samples.T[[sound.channel - 1]]
-    levels: Array = np.max([_band_levels(np.nan_to_num(channel), sound.rate) for channel in channels], axis=0)
-    return levels
+def _stretches(contour: Contour, words: list[tuple[slice, int]], floor: Array) -> list[Stretch]:
+    """Add the consonants at both ends of each word, given its voiced part and the start of its first vowel."""
+    starts, previous_end = [], 0
+    for word, vowel in words:
+        onset = slice(max(previous_end, vowel - _LONGEST_ONSET), vowel)
+        silences = _silences(contour, onset, floor, contour.body[word].max())
+        pauses = [each for each in silences if len(each) >= _LONG_CLOSURE or each.start == onset.start]
+        starts.append(max(previous_end, pauses[-1].stop - _LEAD if pauses else onset.start))
+        previous_end = word.stop
+    stretches = []
+    for (word, vowel), start, limit in zip(words, starts, [*starts[1:], len(contour)], strict=False):
+        coda = slice(word.stop, min(limit, word.stop + _LONGEST_CODA))
+        silences = _silences(contour, coda, floor, contour.body[word].max())
+        end = silences[-1].start + _TRAIL if silences and silences[-1].stop == coda.stop else coda.stop
+        whole = range(start * STEP_MS, min(end, limit) * STEP_MS)
+        stretches.append(Stretch(whole, range(whole.start, min(vowel * STEP_MS + onsets.INTO_VOWEL_MS, whole.stop))))
+    return stretches
 
 
-def _band_levels(samples: Array, rate: int) -> Array:
-    """(bands, steps) in dB."""
-    width, steps = 2 * STEP_MS * rate // 1000, len(samples) * 1000 // rate // STEP_MS
-    frames = windows(samples - samples[:1], width, hop=1, copy=False)[np.arange(steps) * STEP_MS * rate // 1000]
-    frames -= frames.mean(axis=1, keepdims=True)
-    bands, basis = _filters(width, rate)
-    levels: Array = 10 * np.log10(bands @ power(frames, basis) + 1e-20)
-    return levels
+def _silences(contour: Contour, steps: slice, floor: Array, peak: float) -> list[range]:
+    quiet: Array = np.all(contour.levels[:, steps] < np.maximum(floor, peak - _BELOW_PEAK_DB)[:, None], axis=0)
+    return [range(steps.start + each.start, steps.start + each.stop) for each in runs(quiet)]
 
 
-@functools.cache
-def _filters(width: int, rate: int) -> tuple[Array, Array]:
-    audible = rate / 2 > _BINS
-    return _BANDS[:, audible], fourier_basis(np.hanning(width), _BINS[audible], rate)
+def _other_sounds(contour: Contour, stretches: list[Stretch], level: float, floor: Array) -> int:
+    """How many sounds above the level lie outside the stretches."""
+    loud: Array = np.any(contour.levels > np.maximum(floor, level)[:, None], axis=0)
+    for whole, _ in stretches:
+        loud[whole.start // STEP_MS : whole.stop // STEP_MS] = False
+    return int((np.diff(np.flatnonzero(loud), prepend=-np.inf) > _SURE_PAUSE).sum())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from vottool.audio.contour import Contour
 from vottool.audio.sound import Sound
 from vottool.errors import VotError
 from vottool.files.corpus import Recording
@@ -15,6 +16,7 @@ from vottool.tokens.timeline import Timeline
 from vottool.tokens.token import Token
 
 SPEECH_TIER = "speech"
+_MOST_LISTED = 5
 
 
 class Detected(TokenSource):
@@ -29,10 +31,21 @@ class Detected(TokenSource):
         def seconds(frames: range) -> tuple[float, float]:
             return offset + frames.start / 1000, offset + frames.stop / 1000
 
-        stretches = detect.stretches(sound)
-        self._found = [Token(*seconds(whole), "", speaker, onset=seconds(window)) for whole, window in stretches]
+        def listed(times_ms: list[int]) -> str:
+            more = f" and {len(times_ms) - _MOST_LISTED} more" if len(times_ms) > _MOST_LISTED else ""
+            return ", ".join(f"{offset + time / 1000:.2f} s" for time in times_ms[:_MOST_LISTED]) + more
+
+        speech = detect.find(Contour.of_recording(sound))
+        self._found = [Token(*seconds(whole), "", speaker, onset=seconds(window)) for whole, window in speech.stretches]
         self.new_tiers.append(grid.new_tier(SPEECH_TIER, (Interval(t.start, t.end, SPEECH_TIER) for t in self._found)))
-        if not stretches:
+        self.counts.update({("sounds left out", kind): count for kind, count in (+speech.left_out).items()})
+        doubts = ((speech.split, "pauses between words"), (speech.joined, "closures inside words"))
+        if taken := [f"as {meaning} at {listed(times)}" for times, meaning in doubts if times]:
+            self.notes.append(
+                f"{recording.audio} has silences that could be pauses or closures. They are taken "
+                f"{', and '.join(taken)}. Check them, or give the words with --language."
+            )
+        if not self._found:
             self.notes.append(f"found no speech in {recording.audio}, so it has no row. Listen to it.")
 
     @property

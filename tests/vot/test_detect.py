@@ -1,0 +1,86 @@
+"""`--detect`: words are found by their vowels, and the stop that begins each is measured."""
+
+import numpy as np
+import pytest
+import synthetic
+from synthetic import FIRST_BURST, RATE
+
+from vottool.audio.contour import Contour
+from vottool.audio.sound import Sound
+
+NOISE = np.random.default_rng(0).normal(0, 1, 4000)
+TIME = np.arange(len(NOISE)) / RATE
+RINGING = sum(np.sin(2 * np.pi * hertz * TIME) for hertz in (180, 370, 720, 1100)) / 4
+OTHER_SOUNDS = {
+    "click": 0.4 * NOISE * np.exp(-TIME / 0.004),
+    "knock": 0.6 * RINGING * np.exp(-TIME / 0.025) + 0.1 * NOISE * np.exp(-TIME / 0.005),
+    "breath": 0.03 * np.convolve(NOISE, np.ones(4) / 2, "same") * np.hanning(len(NOISE)),
+}
+
+
+def syllable(vot):
+    """From the burst to the vowel's end."""
+    return synthetic.speech([vot])[0][round(FIRST_BURST * RATE) :][: round((vot / 1000 + 0.2) * RATE)]
+
+
+@pytest.fixture
+def detect(tmp_path, run):
+    def detect(*sounds, seconds=3):
+        """Each sound is a time and its samples."""
+        samples = np.random.default_rng(1).normal(0, 2e-4, seconds * RATE)
+        for start, sound in sounds:
+            samples[round(start * RATE) :][: len(sound)] += sound
+        synthetic.write_audio(tmp_path / "a.wav", samples, subtype="FLOAT")
+        result = run("predict", tmp_path, "--detect")
+        result.bursts = [float(row["burst"]) if row["burst"] else None for row in result.rows]
+        return result
+
+    return detect
+
+
+@pytest.mark.parametrize("before", [0.4, 0.8])
+@pytest.mark.parametrize("kind", OTHER_SOUNDS)
+def test_a_noise_before_the_word_is_not_its_stop(detect, kind, before):
+    result = detect((1.2 - before, OTHER_SOUNDS[kind]), (1.2, syllable(60)))
+    assert result.bursts == pytest.approx([1.2], abs=0.003)
+    assert "noises with no vowel (1)" in result.stderr
+
+
+def test_a_voice_in_the_background_is_counted_and_not_measured(detect):
+    result = detect((0.4, 0.03 * syllable(30)), (1.5, syllable(60)))
+    assert result.bursts == pytest.approx([1.5], abs=0.003)
+    assert "faint voices (1)" in result.stderr
+
+
+@pytest.mark.parametrize(("pause", "doubted"), [(0.18, True), (0.22, True), (0.3, False)])
+def test_words_read_briskly_each_get_a_row(detect, pause, doubted):
+    starts = [0.3 + number * (0.26 + pause) for number in range(4)]
+    result = detect(*((start, syllable(60)) for start in starts))
+    assert result.bursts == pytest.approx(starts, abs=0.003)
+    assert ("taken as pauses between words at 0.5" in result.stderr) == doubted
+
+
+@pytest.mark.parametrize(("closure", "doubted"), [(0.08, False), (0.2, True)])
+def test_a_closure_does_not_part_a_word(detect, closure, doubted):
+    first = syllable(30)[:2200] * np.minimum(1, np.linspace(7, 0, 2200))
+    result = detect((0.5, first), (0.5 + len(first) / RATE + closure, syllable(60)))
+    assert result.bursts == pytest.approx([0.5], abs=0.003)
+    assert ("taken as closures inside words at 0.6" in result.stderr) == doubted
+
+
+def test_a_weak_first_syllable_keeps_its_stop(detect):
+    first = 0.08 * syllable(40)[:2000] * np.minimum(1, np.linspace(7, 0, 2000))
+    assert detect((0.5, first), (0.69, syllable(60))).bursts == pytest.approx([0.5], abs=0.005)
+
+
+def test_a_stop_after_a_fricative_does_not_begin_the_word(detect):
+    result = detect((0.5, 0.03 * np.diff(NOISE[:2000])), (0.69, syllable(15)))
+    assert [row["status"] for row in result.rows] == ["no_stop"]
+
+
+@pytest.mark.parametrize("rate", [RATE, 22_050])
+def test_a_long_recording_is_heard_in_blocks_that_leave_no_seam(tmp_path, rate):
+    synthetic.write_audio(tmp_path / "a.wav", synthetic.speech([60] * 27)[0][1000:], rate, "FLOAT")
+    with Sound(tmp_path / "a.wav") as sound:
+        blocks, whole = Contour.of_recording(sound), Contour.of(sound.resampled(sound.read(0, sound.frames))[:, 0])
+    assert blocks.levels[:, :-1] == pytest.approx(whole.levels[:, :-1], abs=1)

@@ -7,6 +7,8 @@ from synthetic import FIRST_BURST, RATE
 
 from vottool.audio.contour import Contour
 from vottool.audio.sound import Sound
+from vottool.files import textgrid
+from vottool.files.grid import Interval
 
 NOISE = np.random.default_rng(0).normal(0, 1, 4000)
 TIME = np.arange(len(NOISE)) / RATE
@@ -66,6 +68,16 @@ def test_a_closure_does_not_part_a_word(detect, closure, doubted):
     result = detect((0.5, first), (0.5 + len(first) / RATE + closure, syllable(60)))
     assert result.bursts == pytest.approx([0.5], abs=0.003)
     assert ("taken as closures inside words at 0.6" in result.stderr) == doubted
+
+
+def test_a_corrected_speech_tier_stands(detect, tmp_path, run):
+    assert len(detect((0.5, syllable(60)), (0.86, syllable(30)), (2, syllable(45))).rows) == 2
+    grid = textgrid.read(tmp_path / "a.TextGrid")
+    parted = [Interval(0.44, 0.8, "speech"), Interval(0.8, 1.15, "speech"), grid.named("speech")[0].labelled()[1]]
+    textgrid.write(grid.with_tier(grid.new_tier("speech", parted)), tmp_path / "a.TextGrid")
+    rows = run("predict", tmp_path, "--detect").rows
+    assert [float(row["burst"]) for row in rows] == pytest.approx([0.5, 0.86, 2], abs=0.003)
+    assert [row["burst"] for row in run("export", tmp_path).rows] == [row["burst"] for row in rows]
 
 
 def test_a_weak_first_syllable_keeps_its_stop(detect):

@@ -71,6 +71,14 @@ def find(contour: Contour) -> Speech:
     return speech
 
 
+def window_in(contour: Contour, stretch: range) -> range:
+    """The window of a stretch that someone else has marked, in milliseconds."""
+    vowel = onsets.first_vowel(contour[stretch.start // STEP_MS : stretch.stop // STEP_MS])
+    if vowel is None:
+        return stretch[: _LONGEST_ONSET * STEP_MS]
+    return stretch[max(0, vowel - _LONGEST_ONSET) * STEP_MS : vowel * STEP_MS + onsets.INTO_VOWEL_MS]
+
+
 def _vowels(contour: Contour) -> list[slice]:
     """The periodic stretches, but for knocks that ring: those start at once and then only fade.
 

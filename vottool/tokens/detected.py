@@ -20,33 +20,29 @@ _MOST_LISTED = 5
 
 
 class Detected(TokenSource):
-    """Listens for the stretches, and puts them in the tier `speech`."""
+    """Listens for the stretches, and puts them in the tier `speech`.
 
-    def __init__(self, grid: TextGrid, recording: Recording, selection: Selection, sound: Sound) -> None:
+    Unless they are found `anew`, the stretches of a tier that is there already stand: the user may have corrected it.
+    """
+
+    def __init__(
+        self, grid: TextGrid, recording: Recording, selection: Selection, sound: Sound, *, anew: bool = False
+    ) -> None:
         super().__init__(grid, recording, selection)
-        if any(i.label != SPEECH_TIER for tier in grid.named(SPEECH_TIER) for i in tier.labelled()):
+        earlier = grid.named(SPEECH_TIER)
+        if any(i.label != SPEECH_TIER for tier in earlier for i in tier.labelled()):
             raise VotError(f'{recording.textgrid} has a tier "{SPEECH_TIER}" of your own. Rename it to use --detect.')
-        offset, speaker = Timeline.of(sound, grid).offset, self.speaker("")
-
-        def seconds(frames: range) -> tuple[float, float]:
-            return offset + frames.start / 1000, offset + frames.stop / 1000
-
-        def listed(times_ms: list[int]) -> str:
-            more = f" and {len(times_ms) - _MOST_LISTED} more" if len(times_ms) > _MOST_LISTED else ""
-            return ", ".join(f"{offset + time / 1000:.2f} s" for time in times_ms[:_MOST_LISTED]) + more
-
-        speech = detect.find(Contour.of_recording(sound))
-        self._found = [Token(*seconds(whole), "", speaker, onset=seconds(window)) for whole, window in speech.stretches]
-        self.new_tiers.append(grid.new_tier(SPEECH_TIER, (Interval(t.start, t.end, SPEECH_TIER) for t in self._found)))
-        self.counts.update({("sounds left out", kind): count for kind, count in (+speech.left_out).items()})
-        doubts = ((speech.split, "pauses between words"), (speech.joined, "closures inside words"))
-        if taken := [f"as {meaning} at {listed(times)}" for times, meaning in doubts if times]:
-            self.notes.append(
-                f"{recording.audio} has silences that could be pauses or closures. They are taken "
-                f"{', and '.join(taken)}. Check them, or give the words with --language."
-            )
-        if not self._found:
-            self.notes.append(f"found no speech in {recording.audio}, so it has no row. Listen to it.")
+        self._offset, contour = Timeline.of(sound, grid).offset, Contour.of_recording(sound)
+        speech = detect.find(contour)
+        self._found = [self._token(*self._seconds(whole), window) for whole, window in speech.stretches]
+        tier = grid.new_tier(SPEECH_TIER, (Interval(token.start, token.end, SPEECH_TIER) for token in self._found))
+        if earlier and not anew and earlier[0].labelled() != tier.labelled():
+            windows = dict(speech.stretches)
+            spans = [(start, end, self._frames(start, end)) for start, end, _ in earlier[0].labelled()]
+            self._found = [self._token(a, b, windows.get(f) or detect.window_in(contour, f)) for a, b, f in spans]
+        else:
+            self.new_tiers.append(tier)
+            self._tell_of(speech)
 
     @property
     def prefixes(self) -> Collection[str]:
@@ -54,6 +50,30 @@ class Detected(TokenSource):
 
     def find_tokens(self, prefix: str) -> list[Token]:
         return self._found
+
+    def _tell_of(self, speech: detect.Speech) -> None:
+        self.counts.update({("sounds left out", kind): count for kind, count in (+speech.left_out).items()})
+        doubts = ((speech.split, "pauses between words"), (speech.joined, "closures inside words"))
+        if taken := [f"as {meaning} at {self._listed(times)}" for times, meaning in doubts if times]:
+            self.notes.append(
+                f"{self.recording.audio} has silences that could be pauses or closures. They are taken "
+                f'{", and ".join(taken)}. If that is wrong, correct the tier "{SPEECH_TIER}" and run again.'
+            )
+        if not speech.stretches:
+            self.notes.append(f"found no speech in {self.recording.audio}, so it has no row. Listen to it.")
+
+    def _listed(self, times_ms: list[int]) -> str:
+        more = f" and {len(times_ms) - _MOST_LISTED} more" if len(times_ms) > _MOST_LISTED else ""
+        return ", ".join(f"{self._offset + time / 1000:.2f} s" for time in times_ms[:_MOST_LISTED]) + more
+
+    def _token(self, start: float, end: float, window: range) -> Token:
+        return Token(start, end, "", self.speaker(""), onset=self._seconds(window))
+
+    def _seconds(self, frames: range) -> tuple[float, float]:
+        return self._offset + frames.start / 1000, self._offset + frames.stop / 1000
+
+    def _frames(self, start: float, end: float) -> range:
+        return range(max(0, round(1000 * (start - self._offset))), max(0, round(1000 * (end - self._offset))))
 
 
 class SpeechTier(TokenSource):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vottool.audio.clip import Clip
 from vottool.audio.contour import STEP_MS, Contour
 from vottool.tokens import onsets
-from vottool.tokens.phones import Manner, classify
+from vottool.tokens.phones import is_stop
 from vottool.tokens.token import Token
 
 _NAME_OF_A_STOP = re.compile(r"|(stop|plosive|burst|vot|window|pos|neg|lag)[\W\d_]*", re.IGNORECASE)
@@ -50,7 +50,7 @@ def _is_in_word_tier(token: Token) -> bool:
 
 def _names_a_stop(token: Token) -> bool:
     """Whether the window's label says that it was drawn round one stop."""
-    return bool(_NAME_OF_A_STOP.fullmatch(token.phone)) or classify([token.phone])[token.phone] is Manner.STOP
+    return bool(_NAME_OF_A_STOP.fullmatch(token.phone)) or is_stop(token.phone)
 
 
 def _holds_a_vowel(window: Contour) -> bool:

@@ -192,6 +192,20 @@ def test_what_is_left_out_is_counted_by_label_and_reason(measure):
     assert 'Words left out, aligned as "spn": tyvek (1)' in summary
 
 
+def test_a_second_version_of_the_phones_is_no_speaker(measure):
+    tiers = aligned(["P AA1"])
+    assert len(measure(tiers | {"phone - old": tiers["phones"], "phones - old": tiers["phones"]}).rows) == 1
+
+
+def test_left_out_windows_and_speakers_are_counted(measure):
+    tiers = aligned(["P AA1"], "Ana - ") | {"Ben - words": [(1, 2, "tea")], "w": [(0.1, 0.2, "p"), (1, 2, "t")]}
+    assert "Words left out, with no phones: tea (1)" in measure(tiers).stderr
+    assert (
+        "Windows left out by --stops or --position: t (1)"
+        in measure(tiers, "--window-tier", "w", "--stops", "p").stderr
+    )
+
+
 def test_a_lone_tier_of_one_speaker_is_not_anothers(measure, run, tmp_path):
     tiers = aligned(["P AA1"], "Ana - ") | {f"{name} - w": [(0.1, 0.2, "p")] for name in ("Ana", "Ben")}
     rows = measure(tiers | {"Ana - vot": [(0.15, 0.2, "pos")]}, "--window-tier", "w").rows

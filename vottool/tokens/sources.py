@@ -154,6 +154,14 @@ class AlignerTiers(TokenSource):
             )
         return self._phone_tiers.keys()
 
+    @cached_property
+    def tokens(self) -> dict[str, list[Token]]:
+        found = {prefix: self.find_tokens(prefix) for prefix in self.prefixes}
+        if self.selection.phone_tier is None:
+            for prefix in self._alignments.keys() - found.keys():  # a speaker with words and no phones
+                self.counts += self._alignments[prefix].left_out(initial_only=True)
+        return found
+
     def find_tokens(self, prefix: str) -> list[Token]:
         found = self._stops(self.alignment(prefix), prefix)
         self.counts.update(("labels taken as stops", token.phone) for token in found)
@@ -199,7 +207,11 @@ class WindowTier(TokenSource):
         return self.windows.keys()
 
     def find_tokens(self, prefix: str) -> list[Token]:
-        return [token for token in self.tokens_at(self.windows[prefix].labelled(), prefix) if token]
+        windows = self.windows[prefix].labelled()
+        found = self.tokens_at(windows, prefix)
+        left_out = (window.label for window, token in zip(windows, found, strict=True) if not token)
+        self.counts.update(("windows left out by --stops or --position", comparable(label)) for label in left_out)
+        return [token for token in found if token]
 
 
 def from_tiers(grid: TextGrid, recording: Recording, selection: Selection) -> TokenSource:

@@ -9,11 +9,11 @@ from pathlib import Path
 from vottool.errors import VotError
 from vottool.files.textgrid import TextGrid, Tier, comparable
 
-PHONE_TIERS = ("phones", "phone", "MAU", "phonemes", "phoneme", "segment", "segments")
-WORD_TIERS = ("aligned words", "words", "word", "ORT-MAU", "ORT", "KAN-MAU", "KAN", "orthography")
+PHONE_TIERS = ("phones", "phone", "MAU", "phonemes", "phoneme")
+WORD_TIERS = ("aligned words", "words", "word", "ORT-MAU", "ORT", "KAN-MAU", "KAN")
 UNSAID_TIER = "unsaid"  # a point for each word of a transcript that was not said
 _PREFIXED = re.compile(r"(.+)\s[-–]\s+(.+)", re.DOTALL)
-_LAYERS = {*PHONE_TIERS, *WORD_TIERS}
+_LABBCAT_LAYERS = {"word": "word", "phone": "phone", "segment": "phone", "segments": "phone"}
 
 
 def split(name: str) -> tuple[str, str]:
@@ -23,7 +23,7 @@ def split(name: str) -> tuple[str, str]:
     if parts is None:
         return "", name
     first, second = parts[1].strip(), parts[2]
-    return (second, first) if first in _LAYERS and second not in _LAYERS else (first, second)
+    return (second, _LABBCAT_LAYERS[first]) if first in _LABBCAT_LAYERS else (first, second)
 
 
 def join(prefix: str, name: str) -> str:
@@ -44,6 +44,10 @@ def usual(grid: TextGrid, names: Iterable[str]) -> list[Tier]:
     by_prefix: dict[str, list[Tier]] = {}
     for name in names:
         found = [tier for tier in matching(grid, name) if split(tier.name)[0] not in by_prefix]
+        if "" in by_prefix or any(not split(tier.name)[0] for tier in found):  # then `phone - old` is no speaker's
+            found = [
+                tier for tier in found if tier.name.partition(" ")[0] not in _LABBCAT_LAYERS or not split(tier.name)[0]
+            ]
         for tier in found:
             by_prefix.setdefault(split(tier.name)[0], []).append(tier)
     return [tier for tiers in by_prefix.values() for tier in tiers]

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from vottool.audio import praat
 from vottool.errors import VotError
-from vottool.files import textgrid
+from vottool.files import atomic, textgrid
 from vottool.files.corpus import Recording
 from vottool.files.grid import TextGrid, Tier, comparable
 from vottool.files.textgrid import UNKNOWN_ENCODING
@@ -46,10 +46,11 @@ class WorkFile:
     def settings(self) -> dict[str, str]:
         """What a record should say of this file, so that later commands find its recording and its original."""
         earlier, audio = record.settings_of(self.grid), self.recording.audio
-        settings: dict[str, str] = {name: earlier[name] for name in ("original_folder", "original") if name in earlier}
+        settings: dict[str, str] = {name: earlier[name] for name in earlier if name.startswith("original")}
         if self.original is not None:
             settings["original_folder"] = self._relative(self.recording.textgrid.parent)
             settings["original"] = ",".join(map(_fingerprint, self.original.tiers))
+            settings["original_file"] = self.original.digest[:6].hex()
         if self.grid.encoding not in ("utf-8", UNKNOWN_ENCODING):
             settings["encoding"] = self.grid.encoding
         folder = self._relative(audio.parent)
@@ -89,6 +90,8 @@ def outdated_tiers(copy: TextGrid, path: Path) -> list[str]:
         "original_folder" not in settings
         or not (origin := path.parent / settings["original_folder"] / path.name).is_file()
     ):
+        return []
+    if atomic.digest(origin.read_bytes())[:6].hex() == settings.get("original_file"):
         return []
     known, original = settings.get("original", "").split(","), read(origin, settings.get("encoding"))
     return [tier.name for tier in original.tiers if _fingerprint(tier) not in known and tier not in copy.tiers]

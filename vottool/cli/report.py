@@ -16,7 +16,8 @@ from vottool.cli.console import Console, counted
 @click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(path_type=Path))
 @click.option("-o", "--output", type=options.FILE, help="The page to write. [default: TABLE, ending in .html]")
 @click.option("--tokens", type=click.IntRange(0, 500), default=50, metavar="N", help="Doubtful tokens to show.")
-@click.option("--column", type=click.Choice(["vot_ms", "lag_ms"]), default="vot_ms", help="What the histograms show.")
+@click.option("--column", default="vot_ms", metavar="COLUMN", help="What the histograms show, such as lag_ms or f0_hz.")
+@click.option("--by", multiple=True, metavar="COLUMN", help="Group the tokens by this column too. May be repeated.")
 @options.audio_dir
 @options.workers
 @options.console

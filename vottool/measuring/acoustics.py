@@ -92,7 +92,7 @@ def _heard(tasks: Sequence[_Task]) -> Iterator[tuple[_Task, Excerpts, int, quali
     """Each task with its open recording, its channel, and that channel's background."""
     for recording, own in itertools.groupby(tasks, lambda task: task.recording):
         with Sound(recording.audio) as sound:
-            excerpts, backgrounds = Excerpts(sound, timeline(sound, recording.textgrid).offset), {}
+            excerpts, backgrounds = Excerpts(sound, timeline(sound, recording.textgrid)), {}
             for task in own:
                 if (channel := excerpts.channel(task.row)) not in backgrounds:
                     backgrounds[channel] = quality.background(excerpts.stretches(channel))

@@ -147,7 +147,7 @@ def _with_quality(job: Job[Row], recording: Recording, spread: Spread, *, needs_
     try:
         with Sound(recording.audio) as sound:
             placed = timeline(sound, recording.textgrid)
-            outcome.values = quality.with_quality(outcome.values, Excerpts(sound, placed.offset))
+            outcome.values = quality.with_quality(outcome.values, Excerpts(sound, placed))
         outcome.notes += [note for note in placed.notes if needs_sound and note not in outcome.notes]
     except VotError as error:
         (outcome.failures if needs_sound else outcome.notes).append(str(error))

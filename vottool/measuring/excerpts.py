@@ -16,6 +16,7 @@ from vottool.measuring.measures.excerpt import Excerpt
 from vottool.measuring.measures.stop import Stop
 from vottool.measuring.table import Row
 from vottool.tokens.timeline import Timeline
+from vottool.tokens.token import Token
 
 _STRETCH_MS, _MOST_STRETCHES = 2000, 15
 _CHANNEL_MS = 130  # round a burst, the sound by which its channel is chosen
@@ -24,8 +25,8 @@ _CHANNEL_MS = 130  # round a burst, the sound by which its channel is chosen
 class Excerpts:
     """Cuts from an open recording, by its TextGrid's times. Samples that are not numbers are read as silence."""
 
-    def __init__(self, sound: Sound, offset: float) -> None:
-        self._sound, self._offset = sound, offset
+    def __init__(self, sound: Sound, timeline: Timeline) -> None:
+        self._sound, self._timeline, self._offset = sound, timeline, timeline.offset
         self._short = sound.frames <= _STRETCH_MS * _MOST_STRETCHES
         self._whole: dict[int, Excerpt] = {}  # by channel, if the recording is short
 
@@ -33,8 +34,10 @@ class Excerpts:
         """The channel that was measured, or else the one that has the speech at the row's burst."""
         if row.channel is not None and row.channel <= self._sound.channels:
             return row.channel
-        burst = min(max(0, self._frame(row.burst or row.start)), self._sound.frames - 1)
-        return 1 if self._sound.channels == 1 else self._sound.clip(range(burst, burst + 1), 0, _CHANNEL_MS)[1]
+        if self._sound.channels == 1:
+            return 1
+        (cut,) = self._timeline.clips([Token(row.start, row.end, "", "")], (_CHANNEL_MS, _CHANNEL_MS))
+        return cut[1] if isinstance(cut, tuple) else 1
 
     def between(self, start: float, end: float, channel: int) -> Excerpt:
         """As much of the span as the recording holds."""

@@ -1,73 +1,87 @@
-"""Tables of VOT distributions, with a small histogram in each row."""
+"""Tables of a measure by any grouping, with a histogram and a box in each row."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+import math
+from collections import defaultdict
 from collections.abc import Sequence
-from html import escape
 
 import numpy as np
 
 from vottool.audio.clip import Array
+from vottool.review import tables
 from vottool.review.entries import Entry
 
-Groups = dict[tuple[str, ...], list[float]]
-
-MOST_ROWS = 1500
-_BINS, _WIDTH, _HEIGHT = 80, 480, 26
-_TICK_STEPS = (10, 20, 50, 100, 200, 500)  # milliseconds
-_LONGEST_MS = 2000
+_BINS, _WIDTH, _BOX = 80, 480, 9  # the last two are pixels
+_TALL, _SHORT, _MOST_TALL_ROWS = 64, 32, 12
+_MOST_STEPS = 8
 
 
-def distributions(entries: Sequence[Entry], column: str) -> tuple[str, str]:
-    """The table by phone, and the table by speaker and phone, of `vot_ms` or `lag_ms`."""
-    by_phone: Groups = defaultdict(list)
-    by_speaker: Groups = defaultdict(list)
-    for entry in entries:
-        if (value := getattr(entry, column)) is not None:
-            by_phone[(entry.phone,)].append(value)
-            by_speaker[entry.speaker, entry.phone].append(value)
-    if not by_phone:
-        return ("<p>No token has a value.</p>",) * 2
-    ticks = _ticks(np.concatenate(list(by_phone.values())))
-    return _table(("Phone",), by_phone, ticks), _table(("Speaker", "Phone"), by_speaker, ticks)
+def axis(entries: Sequence[Entry], *, from_zero: bool) -> Array:
+    """The ticks that every histogram shares. They leave out the furthest thousandth, which is drawn in the end bins."""
+    low, high = np.percentile(_values(entries) or [0], [0.1, 99.9]).tolist()
+    low, high = (min(low, 0), max(high, 10)) if from_zero else (low, high)
+    least = (high - low or abs(high) or 1) / _MOST_STEPS
+    step = next(step for size in (1, 2, 5, 10) if (step := size * 10.0 ** math.floor(math.log10(least))) >= least)
+    ticks: Array = np.arange(math.floor(low / step), math.floor(high / step) + 2) * step
+    return ticks
 
 
-def _ticks(values: Array) -> range:
-    """One axis for every histogram. It leaves out the furthest thousandth, which is drawn in the end bins."""
-    low, high = np.clip(np.percentile(values, [0.1, 99.9]), -_LONGEST_MS, _LONGEST_MS)
-    low, high = min(low, 0), max(high, 10)
-    step = next(step for step in _TICK_STEPS if (high - low) / step <= 8)
-    return range(int(low // step) * step, (int(high // step) + 2) * step, step)
+def distribution(
+    entries: Sequence[Entry], headings: Sequence[str], keys: Sequence[tuple[str, ...]], ticks: Array
+) -> str:
+    """A row for each of the entries' `keys`, whose parts have the `headings`. Excluded tokens are in no row."""
+    groups = defaultdict(list)
+    for entry, key in zip(entries, keys, strict=True):
+        if not entry.excluded:
+            groups[key].append(entry)
+    height = _TALL if len(groups) <= _MOST_TALL_ROWS else _SHORT
+    labels = "".join(f'<text x="{_x(tick, ticks)}" y="12">{tick:g}</text>' for tick in ticks)
+    head = tables.numbers(("Tokens", "Measured", "Median", "Quartiles", "Prevoiced", "Burstless"), "th")
+    head += f'<th><svg width="{_WIDTH}" height="16">{labels}</svg></th>'
+    return tables.grouped(headings, head, groups, lambda group: _cells(group, ticks, height))
 
 
-def _table(headings: tuple[str, ...], groups: Groups, ticks: range) -> str:
-    sizes = Counter({names: len(values) for names, values in groups.items()})
-    shown = sorted(names for names, _ in sizes.most_common(MOST_ROWS))
-    labels = "".join(f'<text x="{_x(tick, ticks)}" y="12">{tick}</text>' for tick in ticks)
-    head = "".join(f"<th>{heading}</th>" for heading in headings) + (
-        '<th class="n">Tokens</th><th class="n">Median</th><th class="n">Quartiles</th><th class="n">Negative</th>'
-        f'<th><svg width="{_WIDTH}" height="16">{labels}</svg></th>'
-    )
-    rows = "\n".join(_row(names, np.array(groups[names]), ticks) for names in shown)
-    cut = f"<p>These are the {len(shown):,} largest of {len(groups):,} groups.</p>" if len(shown) < len(groups) else ""
-    return f'{cut}<div class="scroll"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
+def _values(entries: Sequence[Entry]) -> list[float]:
+    return [entry.value for entry in entries if entry.value is not None and entry.counts]
 
 
-def _row(names: tuple[str, ...], values: Array, ticks: range) -> str:
-    low, median, high = np.percentile(values, [25, 50, 75])
-    counts, _ = np.histogram(np.clip(values, ticks[0], ticks[-1]), _BINS, (ticks[0], ticks[-1]))
-    heights, width = np.ceil(counts / counts.max() * (_HEIGHT - 2)).astype(int), _WIDTH // _BINS
-    bars = "".join(f"M{i * width} {_HEIGHT}v-{heights[i]}h{width}v{heights[i]}" for i in np.flatnonzero(counts))
-    numbers = (f"{len(values):,}", f"{median:.1f}", f"{low:.0f} to {high:.0f}", f"{(values < 0).mean():.0%}")
+def _cells(group: list[Entry], ticks: Array, height: int) -> str:
+    values = _values(group)
+    prevoiced = _share([entry.vot_ms < 0 for entry in group if entry.vot_ms is not None and entry.counts])
+    burstless = _share([entry.release == "none" for entry in group if entry.release])
+    middle, drawing = (tables.NOTHING, tables.NOTHING), ""
+    if values:
+        low, median, high = np.percentile(values, [25, 50, 75])
+        decimals = 0 if ticks[1] - ticks[0] >= 2 else 2
+        middle = f"{median:z.{decimals + 1}f}", f"{low:z.{decimals}f} to {high:z.{decimals}f}"
+        drawing = _drawing(np.array(values), (low, median, high), ticks, height)
     return (
-        "<tr>"
-        + "".join(f"<td><bdi>{escape(name) or '—'}</bdi></td>" for name in names)
-        + "".join(f'<td class="n">{number}</td>' for number in numbers)
-        + f'<td><svg width="{_WIDTH}" height="{_HEIGHT}"><path class="bars" d="{bars}"/>'
-        + f'<path class="tick" d="M{_x(0, ticks)} 0V{_HEIGHT}"/></svg></td></tr>'
+        tables.numbers((f"{len(group):,}", f"{len(values):,}", *middle, prevoiced, burstless)) + f"<td>{drawing}</td>"
     )
 
 
-def _x(value: float, ticks: range) -> int:
-    return round((value - ticks[0]) / (ticks[-1] - ticks[0]) * _WIDTH)
+def _share(answers: list[bool]) -> str:
+    if not answers:
+        return tables.NOTHING
+    share = sum(answers) / len(answers)
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def _drawing(values: Array, quartiles: tuple[float, float, float], ticks: Array, height: int) -> str:
+    """A histogram, and under it a bar from quartile to quartile with a dot at the median."""
+    floor, width = height - _BOX, _WIDTH // _BINS
+    counts, _ = np.histogram(np.clip(values, ticks[0], ticks[-1]), _BINS, (ticks[0], ticks[-1]))
+    heights = np.ceil(counts / counts.max() * (floor - 2)).astype(int)
+    bars = "".join(f"M{i * width} {floor}v-{heights[i]}h{width}v{heights[i]}" for i in np.flatnonzero(counts))
+    low, median, high = (_x(value, ticks) for value in quartiles)
+    zero = f'<path class="tick" d="M{_x(0, ticks)} 0V{height}"/>' if ticks[0] <= 0 <= ticks[-1] else ""
+    label = f"Histogram of {len(values):,} values"
+    return (
+        f'<svg width="{_WIDTH}" height="{height}" role="img" aria-label="{label}"><path class="bars" d="{bars}"/>{zero}'
+        f'<path class="box" d="M{low} {floor + 5}H{high}"/><circle cx="{median}" cy="{floor + 5}" r="3.5"/></svg>'
+    )
+
+
+def _x(value: float, ticks: Array) -> int:
+    return min(max(round(float((value - ticks[0]) / (ticks[-1] - ticks[0])) * _WIDTH), 0), _WIDTH)

@@ -52,7 +52,11 @@ class Entry(NamedTuple):
     @property
     def counts(self) -> bool:
         """Whether its values belong in an analysis. In an edited table, a token that is ruled out may have some."""
-        return self.status in _MEASURED and self.review != Review.EXCLUDED
+        return self.status in _MEASURED and not self.excluded
+
+    @property
+    def excluded(self) -> bool:
+        return self.review == Review.EXCLUDED
 
     @property
     def landmarks(self) -> dict[str, float]:
@@ -84,6 +88,9 @@ def read_entries(
     required = (*_ALWAYS_NEEDED, *needed, *by, *filter(None, [value]))
     sheet = Sheet.read(path, required=required, known=_COLUMNS, others=False)
     columns = {name: _column(sheet, name) for name in _COLUMNS}
+    if "status" in sheet.columns:  # a user may type `excluded` in either column
+        pairs = zip(columns["status"], columns["review"], strict=False)
+        columns["review"] = [status if status == Status.EXCLUDED else review for status, review in pairs]
     for line, *cells in zip(sheet.lines, *(columns[name] for name in _ALWAYS_NEEDED), strict=True):
         if None in cells or "" in cells:
             raise VotError(f"{path}, line {line}, lacks its file, start or end. Mend the row, or remove it.")

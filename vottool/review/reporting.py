@@ -8,24 +8,19 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
-
-import parselmouth
 
 from vottool.audio.sound import Sound
-from vottool.errors import VotError
-from vottool.files import atomic, corpus
+from vottool.files import atomic, corpus, outputs
 from vottool.files.corpus import Corpus, Recording
-from vottool.files.textgrid import TextGrid
+from vottool.measuring import excerpts
 from vottool.review import ranking
 from vottool.review.entries import Entry, read_entries
 from vottool.review.locating import locate, not_found
-from vottool.review.page import page
+from vottool.review.page import Shown, page
 from vottool.review.pictures import picture
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
 from vottool.tokens.status import Status
-from vottool.tokens.timeline import Timeline
 
 _UNMEASURED_SHARE = 5  # one token without marks is shown for this many with
 
@@ -37,18 +32,22 @@ def report(
     *,
     audio_dir: Path | None = None,
     tokens: int = 50,
-    column: Literal["vot_ms", "lag_ms"] = "vot_ms",
+    column: str = "vot_ms",
+    by: str | Sequence[str] = (),
     workers: Workers | None = None,
     progress: Progress | None = None,
 ) -> Outcome[Entry]:
     """Write the page, and return the tokens that it pictures. Recordings are sought in `paths`, or beside the table.
 
+    `column` is the one whose distributions are drawn, and `by` names further columns to group them by.
     Check `failures`: the tokens of a file that is missing or bad are listed without their sound.
     """
     table, output = Path(table), Path(output)
-    corpus.refuse_as_output(output, table)
-    entries = read_entries(table, ("speaker", "phone", "status", column))
-    doubtful = ranking.doubtful(entries)[:tokens]
+    outputs.check(output, "page", [table])
+    by = [by] if isinstance(by, str) else list({name.casefold(): name for name in by}.values())
+    entries = read_entries(table, ("speaker", "phone", "status"), value=column, by=by)
+    oddness = ranking.oddness(entries)
+    doubtful = ranking.doubtful(entries, oddness)[:tokens]
     unmeasured = _spread(ranking.unmeasured(entries), -(-tokens // _UNMEASURED_SHARE))
     drawn: Outcome[tuple[Entry, str]] = Outcome()
     if shown := doubtful + unmeasured:
@@ -60,7 +59,7 @@ def report(
         missing = [not_found(file) for file in sorted({entry.file for entry in shown} - recordings.keys())]
         job = functools.partial(_pictures, wanted)
         drawn = Outcome.gather(each_recording(job, Corpus(list(wanted), missing), workers, progress))
-    html = page(table.name, entries, column, doubtful, unmeasured, dict(drawn.values))
+    html = page(table.name, entries, column, by, Shown(doubtful, unmeasured, oddness, dict(drawn.values)))
     with atomic.replacing(output) as stream:
         stream.write(html.encode(errors="backslashreplace"))
     return Outcome([entry for entry, _ in drawn.values], drawn.failures, drawn.notes)
@@ -71,24 +70,11 @@ def _spread(entries: Sequence[Entry], count: int) -> list[Entry]:
     return [entries[index * len(entries) // count] for index in range(count)]
 
 
-def _time_domain(path: Path, sound: Sound) -> TextGrid:
-    """The TextGrid without its tiers, which would take most of the report's time to read."""
-    if not path.exists():
-        return TextGrid(0, sound.duration)
-    try:
-        grid = parselmouth.read(str(path))
-    except parselmouth.PraatError:
-        grid = None
-    if not isinstance(grid, parselmouth.TextGrid):
-        raise VotError(f"{path} is damaged or is no TextGrid. Restore it.")
-    return TextGrid(grid.xmin, grid.xmax)
-
-
 def _pictures(
     wanted: Mapping[Recording, list[Entry]], recording: Recording, spread: Spread
 ) -> Outcome[tuple[Entry, str]]:
     with Sound(recording.audio) as sound:
-        timeline = Timeline.of(sound, _time_domain(recording.textgrid, sound))
+        timeline = excerpts.timeline(sound, recording.textgrid)
     outcome: Outcome[tuple[Entry, str]] = Outcome(notes=list(timeline.notes))
     for entry in wanted[recording]:
         drawn = picture(entry, replace(timeline, channel=None if entry.channel is None else int(entry.channel)))

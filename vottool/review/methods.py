@@ -1,0 +1,61 @@
+"""A paragraph for a paper's methods section, from what the table records."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from vottool.review.entries import REVIEWED, Entry
+
+_MOST_NAMED = 5
+_VERDICTS = {
+    "checked": "accepted unchanged",
+    "moved": "corrected",
+    "added": "marked by hand where there were no automatic marks",
+    "excluded": "excluded",
+}
+
+
+def methods(entries: Sequence[Entry]) -> str:
+    """Plain text. It claims no more than the table shows: marks with no record may be anyone's."""
+    reviews, total = Counter(entry.review or "unknown" for entry in entries), len(entries)
+    stops = f"{_counted(total, 'stop')} from {_counted(len({entry.speaker for entry in entries}), 'speaker')}"
+    tool = " ".join(filter(None, ("vottool", _named([entry.version for entry in entries]))))
+    if models := _named([entry.model for entry in entries]):
+        sentences = [f"Voice onset time was measured automatically with {tool} (model {models}) in {stops}."]
+    else:
+        sentences = [f"Voice onset time was read with {tool} from the marks of {stops}."]
+    if reviewed := sum(reviews[review] for review in REVIEWED):
+        verdicts = _joined(
+            [f"{reviews[name]:,} {_were(reviews[name])} {_VERDICTS[name]}" for name in REVIEWED if reviews[name]]
+        )
+        sentences.append(f"We reviewed {reviewed:,} ({reviewed / total:.1%}) by hand, of which {verdicts}.")
+    elif not reviews["unknown"]:
+        sentences.append("None was reviewed by hand.")
+    if reviews["unknown"]:
+        sentences.append(f"For {_counted(reviews['unknown'], 'stop')} there is no record of a review.")
+    kept = [entry for entry in entries if not entry.excluded]
+    with_vot = sum(entry.vot_ms is not None and entry.counts for entry in kept)
+    burstless = sum(entry.vot_ms is None and entry.release == "none" for entry in kept)
+    lost = {"had no release burst": burstless, "could not be measured": len(kept) - with_vot - burstless}
+    if any(lost.values()):
+        reasons = _joined([f"{count:,} {why}" for why, count in lost.items() if count])
+        sentences.append(f"Of {'the stops that were not excluded' if len(kept) < total else 'all stops'}, {reasons}.")
+    return " ".join([*sentences, f"This left {_counted(with_vot, 'stop')} with a VOT."])
+
+
+def _named(cells: list[str]) -> str:
+    names = sorted(set(cells) - {"", "NA"})
+    return _joined(names[:_MOST_NAMED] + [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED))
+
+
+def _joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _were(number: int) -> str:
+    return "was" if number == 1 else "were"

@@ -17,7 +17,7 @@ from vottool.measuring.measures.vowel import Voice
 from vottool.measuring.table import Added, Cell, Row
 from vottool.running.parallel import Workers, batches
 
-_GLIMPSES = 30  # vowels of each speaker
+_GLIMPSES = 24  # vowels of each speaker
 _TOKENS_A_BATCH = 200
 _SAME_BAND = 1.2  # the ratio within which the tops of two recordings count as the same
 

@@ -20,6 +20,7 @@ _FRAME = 0.02  # seconds
 _PAUSE_FRAMES, _PAUSE_SHARE, _PAUSE_SPREAD = 3, 0.03, 4.0  # a background is so many frames within 6 dB of each other
 _SHORTEST_RECORDING = 15  # frames
 _GATED_SHARE = 0.2
+_SPECTRA = 40  # frames of background, and as many of speech, are enough for a mean spectrum
 _FALL_STEPS = 6  # of half a frame: 60 ms
 _LOUD_DB, _ROOM_TO_FALL_DB = 15, 18
 _EDGE_BINS, _EDGE_DB, _EDGE_IN_NOISE_DB, _LOWEST_EDGE_HZ = 14, 25, 10, 3000
@@ -51,11 +52,13 @@ def background_power(stretches: Sequence[Excerpt]) -> float | None:
 def background(stretches: Sequence[Excerpt]) -> Background:
     """The spectrum between words, which is zero if there is no pause, and the top of the recording's band."""
     frames, rate = _frames(stretches, _FRAME), stretches[0].rate
-    taper = np.hanning(frames.shape[1]).astype(np.float32)
+    quiet, taper = _quiet(_powers(frames)), np.hanning(frames.shape[1]).astype(np.float32)
+    pauses, others = (some[:: len(some) // _SPECTRA + 1] for some in (frames[quiet], frames[~quiet]))
+    frames = np.concatenate([pauses, others])
     spectra = np.abs(np.fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * taper)) ** 2
     spectra *= 2 / (len(taper) * (taper**2).sum())
-    frequencies, quiet = np.fft.rfftfreq(len(taper), 1 / rate), _quiet(_powers(frames))
-    noise = spectra[quiet].sum(axis=0) / max(quiet.sum(), 1)
+    frequencies = np.fft.rfftfreq(len(taper), 1 / rate)
+    noise = spectra[: len(pauses)].sum(axis=0) / max(len(pauses), 1)
     edges = (_drop_db(spectra.sum(axis=0)) > _EDGE_DB) & (frequencies >= _LOWEST_EDGE_HZ)
     edges &= _drop_db(noise) > _EDGE_IN_NOISE_DB  # a filter cuts the noise too, and a dull voice does not
     top = float(frequencies[np.flatnonzero(edges)[-1] - _EDGE_BINS + 1]) if edges.any() else rate / 2

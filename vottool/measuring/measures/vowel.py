@@ -16,6 +16,7 @@ MARGIN = 0.035  # seconds of sound that the analyses need on each side of a wind
 
 _STEP = 0.005  # seconds
 _CONTEXT = 0.03  # seconds after a window in which a jump of pitch is looked for
+_CANDIDATES = 4  # a frame. Praat refines each, which is most of its work
 _JUMP = 1.3  # between neighbouring frames
 _JUMP_COST = 0.02  # at Praat's standard 0.35, so short a track would stay in one octave even if that is wrong
 _HIGHEST_SHARE = 0.7  # of the pitch ceiling, which is set high so that a doubled f0 shows itself
@@ -85,18 +86,18 @@ class Window:
         if not self._sound.holds(self._middle - half, self._middle + half):
             return None
         part = self._sound.part(self._middle - half, self._middle + half)
-        h1, h2 = (_harmonic_power(part, number * f0, f0) for number in (1, 2))
+        h1, h2 = _harmonic_powers(part, f0)
         noise = (self._noise.power((number - 0.5) * f0, (number + 0.5) * f0) for number in (1, 2))
         audible = all(decibels(*powers) > _ABOVE_NOISE_DB for powers in zip((h1, h2), noise, strict=True))
         return decibels(h1, h2) if audible and decibels(h1, h2) > _LOWEST_H1_H2_DB else None
 
 
 def pitch_track(sound: Excerpt, voice: Voice, step: float) -> Track:
-    """Praat's "To Pitch (ac)", with its standard settings but for the range and the cost of a jump."""
+    """Praat's "To Pitch (ac)", with its standard settings but for the range, the candidates and the cost of a jump."""
     if sound.end - sound.start < 3 / voice.pitch_floor_hz + 0.001:
         return Track(np.empty(0), np.empty(0))
     floor, ceiling = voice.pitch_floor_hz, voice.pitch_ceiling_hz
-    pitch = sound.in_praat().to_pitch_ac(step, floor, octave_jump_cost=_JUMP_COST, pitch_ceiling=ceiling)
+    pitch = sound.in_praat().to_pitch_ac(step, floor, _CANDIDATES, octave_jump_cost=_JUMP_COST, pitch_ceiling=ceiling)
     f0 = pitch.selected_array["frequency"]
     return Track(pitch.xs(), np.where(f0 > 0, f0, np.nan))
 
@@ -127,9 +128,10 @@ def _jumps(values: Array) -> bool:
     return bool((np.abs(np.diff(np.log(values))) > np.log(_JUMP)).any())
 
 
-def _harmonic_power(sound: Excerpt, frequency: float, f0: float) -> float:
-    """The power of the strongest sinusoid within a tenth of `f0` of the frequency."""
+def _harmonic_powers(sound: Excerpt, f0: float) -> tuple[float, float]:
+    """Of the first two harmonics: each is the spectrum's peak within a tenth of `f0` of where it should be."""
     taper = np.hanning(len(sound.samples) + 2)[1:-1]
-    tried = frequency + f0 * np.linspace(-0.1, 0.1, 5)
-    waves = np.exp(np.outer(tried, np.arange(len(taper)) * (-2j * np.pi / sound.rate)))
-    return float(2 * np.abs(waves @ (sound.samples * taper) / taper.sum()).max() ** 2)
+    size = 1 << (8 * len(taper)).bit_length()  # bins so close that a peak is not missed
+    sizes, bins = np.abs(np.fft.rfft(sound.samples * taper, size)) / taper.sum(), f0 * size / sound.rate
+    h1, h2 = (sizes[round((number - 0.1) * bins) :][: round(0.2 * bins) + 1].max(initial=0) for number in (1, 2))
+    return 2 * float(h1) ** 2, 2 * float(h2) ** 2

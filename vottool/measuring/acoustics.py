@@ -5,17 +5,17 @@ from __future__ import annotations
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from vottool.audio.sound import Sound
-from vottool.files.corpus import Recording
-from vottool.measuring.excerpts import Excerpts, stops, timeline
+from vottool.measuring.excerpts import Excerpts, stops
 from vottool.measuring.measures import quality, voice
 from vottool.measuring.measures.stop import BURST, Analysis, Stop
 from vottool.measuring.measures.vowel import Voice
 from vottool.measuring.table import Added, Cell, Row
 from vottool.running.parallel import Workers, batches
+from vottool.tokens.timeline import Timeline
 
 _GLIMPSES = 24  # vowels of each speaker
 _TOKENS_A_BATCH = 200
@@ -24,7 +24,7 @@ _SAME_BAND = 1.2  # the ratio within which the tops of two recordings count as t
 
 class _Task(NamedTuple):
     place: int  # among all the rows
-    recording: Recording
+    timeline: Timeline
     row: Row
     stop: Stop
     voice: Voice = voice.ANY_VOICE
@@ -35,13 +35,13 @@ def columns(measures: Collection[str]) -> tuple[str, ...]:
     return (*measures, *(() if set(measures) <= set(BURST) else Voice._fields))
 
 
-def measure(rows: Sequence[Row], recordings: Sequence[Recording], analysis: Analysis, workers: Workers) -> Added:
-    """Rows without `clipped_share` are passed over: their sound was not at hand, or is silent."""
-    by_name, names = {recording.name: recording for recording in recordings}, columns(analysis.columns)
+def measure(rows: Sequence[Row], timelines: Mapping[str, Timeline], analysis: Analysis, workers: Workers) -> Added:
+    """`timelines` are those of the recordings that can be read, by `file`. Other rows get no values."""
+    names = columns(analysis.columns)
     tasks = [
-        _Task(place, by_name[rows[place].file], rows[place], stop)
+        _Task(place, timelines[rows[place].file], rows[place], stop)
         for place, stop in stops(rows).items()
-        if rows[place].clipped_share is not None
+        if rows[place].file in timelines
     ]
     voices = _voices(tasks, workers) if Voice._fields[0] in names else {}
     tasks = [task._replace(voice=voices.get(task.row.speaker, task.voice)) for task in tasks]
@@ -90,10 +90,10 @@ def _measure(analysis: Analysis, tasks: Sequence[_Task]) -> list[tuple[int, dict
 
 def _heard(tasks: Sequence[_Task]) -> Iterator[tuple[_Task, Excerpts, int, quality.Background]]:
     """Each task with its open recording, its channel, and that channel's background."""
-    for recording, own in itertools.groupby(tasks, lambda task: task.recording):
-        with Sound(recording.audio) as sound:
-            excerpts, backgrounds = Excerpts(sound, timeline(sound, recording.textgrid)), {}
+    for timeline, own in itertools.groupby(tasks, lambda task: task.timeline):
+        with Sound(timeline.path) as sound:
+            excerpts, backgrounds = Excerpts(sound, timeline.offset), {}
             for task in own:
-                if (channel := excerpts.channel(task.row)) not in backgrounds:
+                if (channel := task.row.channel or 1) not in backgrounds:
                     backgrounds[channel] = quality.background(excerpts.stretches(channel))
                 yield task, excerpts, channel, backgrounds[channel]

@@ -6,7 +6,7 @@ import functools
 import math
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from vottool.audio.sound import Sound
@@ -14,12 +14,13 @@ from vottool.errors import UsageError, VotError
 from vottool.files.corpus import Corpus, Recording, as_list
 from vottool.measuring import acoustics, quality
 from vottool.measuring.design import Metadata, NamePattern
-from vottool.measuring.excerpts import Excerpts, timeline
+from vottool.measuring.excerpts import Excerpts, timeline, with_channels
 from vottool.measuring.measures import BURST_FROM_HZ, BURST_WINDOW_MS, VOWEL_WINDOW_MS
 from vottool.measuring.measures.stop import BURST, EARLY, MIDDLE, Analysis
 from vottool.measuring.table import Row, widened
 from vottool.running.jobs import Job, Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
+from vottool.tokens.timeline import Timeline
 
 _EVERY_MEASURE = (*EARLY, *BURST, *MIDDLE)
 _GROUPS = {
@@ -83,14 +84,13 @@ class Columns:
         outcomes = quality.warned(each_recording(judged, corpus, workers, progress))
         if not (self.measures or pattern or sheets):
             return outcomes
-        return self._widened(outcomes, pattern, sheets, corpus, workers or Workers())
+        return self._widened(outcomes, pattern, sheets, workers or Workers())
 
     def _widened(
         self,
         outcomes: Iterable[Outcome[Row]],
         pattern: NamePattern | None,
         sheets: list[Metadata],
-        corpus: Corpus,
         workers: Workers,
     ) -> Iterator[Outcome[Row]]:
         outcomes = list(outcomes)
@@ -99,11 +99,13 @@ class Columns:
             rows, from_names = pattern.apply(rows)
             added.append(from_names)
         if self.measures:
-            added.insert(0, acoustics.measure(rows, corpus.recordings, self._analysis, workers))
+            timelines = {each.values[0].file: each.timeline for each in outcomes if isinstance(each, _Heard)}
+            added.insert(0, acoustics.measure(rows, timelines, self._analysis, workers))
         added += [sheet.joined(rows) for sheet in sheets]
         wide = widened(rows, added)
         for outcome in outcomes:
-            yield replace(outcome, values=[next(wide) for _ in outcome.values])
+            outcome.values = [next(wide) for _ in outcome.values]
+            yield outcome
         if notes := [note for each in added for note in each.notes]:
             yield Outcome(notes=notes)
 
@@ -135,6 +137,13 @@ def _measures(given: Collection[str]) -> tuple[str, ...]:
     return tuple(column for column in _EVERY_MEASURE if column in wanted)
 
 
+@dataclass(kw_only=True)
+class _Heard(Outcome[Row]):
+    """The outcome of a recording that could be read."""
+
+    timeline: Timeline
+
+
 def _with_quality(job: Job[Row], recording: Recording, spread: Spread, *, needs_sound: bool) -> Outcome[Row]:
     """Without `needs_sound`, a recording that is not at hand only leaves the columns of quality empty."""
     outcome = job(recording, spread)
@@ -147,8 +156,10 @@ def _with_quality(job: Job[Row], recording: Recording, spread: Spread, *, needs_
     try:
         with Sound(recording.audio) as sound:
             placed = timeline(sound, recording.textgrid)
-            outcome.values = quality.with_quality(outcome.values, Excerpts(sound, placed))
-        outcome.notes += [note for note in placed.notes if needs_sound and note not in outcome.notes]
+            rows = with_channels(outcome.values, sound, recording.textgrid)
+            outcome.values = quality.with_quality(rows, Excerpts(sound, placed.offset))
     except VotError as error:
         (outcome.failures if needs_sound else outcome.notes).append(str(error))
-    return outcome
+        return outcome
+    outcome.notes += [note for note in placed.notes if needs_sound and note not in outcome.notes]
+    return _Heard(**vars(outcome), timeline=placed)

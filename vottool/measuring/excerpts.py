@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,34 +11,25 @@ import numpy as np
 import parselmouth
 
 from vottool.audio.sound import Sound
-from vottool.errors import VotError
+from vottool.files import textgrid
 from vottool.files.textgrid import TextGrid
 from vottool.measuring.measures.excerpt import Excerpt
 from vottool.measuring.measures.stop import Stop
 from vottool.measuring.table import Row
+from vottool.tokens import tiers
 from vottool.tokens.timeline import Timeline
 from vottool.tokens.token import Token
 
 _STRETCH_MS, _MOST_STRETCHES = 2000, 15
-_CHANNEL_MS = 130  # round a burst, the sound by which its channel is chosen
 
 
 class Excerpts:
     """Cuts from an open recording, by its TextGrid's times. Samples that are not numbers are read as silence."""
 
-    def __init__(self, sound: Sound, timeline: Timeline) -> None:
-        self._sound, self._timeline, self._offset = sound, timeline, timeline.offset
+    def __init__(self, sound: Sound, offset: float) -> None:
+        self._sound, self._offset = sound, offset
         self._short = sound.frames <= _STRETCH_MS * _MOST_STRETCHES
         self._whole: dict[int, Excerpt] = {}  # by channel, if the recording is short
-
-    def channel(self, row: Row) -> int:
-        """The channel that was measured, or else the one that has the speech at the row's burst."""
-        if row.channel is not None and row.channel <= self._sound.channels:
-            return row.channel
-        if self._sound.channels == 1:
-            return 1
-        (cut,) = self._timeline.clips([Token(row.start, row.end, "", "")], (_CHANNEL_MS, _CHANNEL_MS))
-        return cut[1] if isinstance(cut, tuple) else 1
 
     def between(self, start: float, end: float, channel: int) -> Excerpt:
         """As much of the span as the recording holds."""
@@ -59,22 +51,39 @@ class Excerpts:
 
     def _read(self, first: int, last: int, channel: int) -> Excerpt:
         first, last = (min(max(frame, 0), self._sound.frames) for frame in (first, last))
-        samples = self._sound.read(first, last)[:, channel - 1] if first < last else np.empty(0, np.float32)
+        column = min(channel, self._sound.channels) - 1  # the speaker's channel may have been saved alone since
+        samples = self._sound.read(first, last)[:, column] if first < last else np.empty(0, np.float32)
         samples = np.where(np.abs(samples) < 1e15, samples, np.float32(0))
         return Excerpt(samples, self._sound.rate, self._offset + first / 1000)
 
 
-def timeline(sound: Sound, textgrid: Path) -> Timeline:
-    """Only the TextGrid's start and end are read: its tiers would take longer than all that is done with the sound."""
-    if not textgrid.exists():
+def timeline(sound: Sound, path: Path) -> Timeline:
+    """The recording on the time line of the TextGrid at `path`, if there is one.
+
+    Only its start and end are needed, and Praat finds those five times as fast as we read the tiers.
+    """
+    if not path.exists():
         return Timeline.of(sound, TextGrid(0, sound.duration))
-    try:
-        grid = parselmouth.read(str(textgrid))
-    except parselmouth.PraatError:
-        grid = None
-    if not isinstance(grid, parselmouth.TextGrid):
-        raise VotError(f"{textgrid} is damaged or is no TextGrid. Restore it.")
-    return Timeline.of(sound, TextGrid(grid.xmin, grid.xmax))
+    with contextlib.suppress(parselmouth.PraatError, TypeError):  # the latter for a name that is not Unicode
+        if isinstance(grid := parselmouth.read(str(path)), parselmouth.TextGrid):
+            return Timeline.of(sound, TextGrid(grid.xmin, grid.xmax))
+    return Timeline.of(sound, textgrid.read(path))
+
+
+def with_channels(rows: list[Row], sound: Sound, path: Path) -> list[Row]:
+    """Where marks have no record of their channel and there is a choice, choose as `predict` does."""
+
+    def lacks_one(row: Row) -> bool:
+        return row.burst is not None and (row.channel or math.inf) > sound.channels > 1
+
+    if not any(map(lacks_one, rows)):
+        return rows
+    tokens = [Token(row.start, row.end, row.phone, row.speaker, tiers.split(row.tier)[0]) for row in rows]
+    placed = Timeline.of(sound, textgrid.read(path), tokens)
+    return [
+        row._replace(channel=placed.channel_of(sound, token)) if lacks_one(row) else row
+        for row, token in zip(rows, tokens, strict=True)
+    ]
 
 
 def stops(rows: Sequence[Row]) -> dict[int, Stop]:

@@ -61,7 +61,7 @@ def with_quality(rows: Sequence[Row], excerpts: Excerpts) -> list[Row]:
     """One recording's rows, with `snr_db`, `clipped_share` and `decay_db` in those that have marks."""
     judged, by_channel = list(rows), {}
     for index, stop in stops(rows).items():
-        channel = excerpts.channel(rows[index])
+        channel = rows[index].channel or 1
         if channel not in by_channel:
             stretches = excerpts.stretches(channel)
             by_channel[channel] = quality.background_power(stretches), quality.decay_db(stretches)

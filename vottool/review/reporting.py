@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from vottool.audio import praat
 from vottool.audio.sound import Sound
 from vottool.files import atomic, corpus, outputs
 from vottool.files.corpus import Corpus, Recording
@@ -73,7 +74,7 @@ def _spread(entries: Sequence[Entry], count: int) -> list[Entry]:
 def _pictures(
     wanted: Mapping[Recording, list[Entry]], recording: Recording, spread: Spread
 ) -> Outcome[tuple[Entry, str]]:
-    with Sound(recording.audio) as sound:
+    with Sound(praat.copy_or_original(recording.audio, recording.textgrid)) as sound:
         timeline = excerpts.timeline(sound, recording.textgrid)
     outcome: Outcome[tuple[Entry, str]] = Outcome(notes=list(timeline.notes))
     for entry in wanted[recording]:

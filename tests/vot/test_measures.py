@@ -181,7 +181,8 @@ def test_a_background_of_digital_silence_or_none():
 @pytest.mark.parametrize(("gain", "later", "clipped"), [(3, 1, False), (6, 1, True), (6, 0.3, True)])
 def test_clipping(gain, later, clipped):
     vowel = Excerpt(np.round(np.clip(gain * voiced(120), -1, 1) * later * 32767) / 32768, RATE)
-    assert (quality.clipped_share(vowel) > quality.CLIPPED_SHARE) == clipped
+    true = np.mean(np.abs(gain * voiced(120)) >= 1)
+    assert (true > 0.01) == clipped and quality.clipped_share(vowel) == pytest.approx(true, rel=0.05)
 
 
 @pytest.mark.parametrize("seconds", [0.3, 0.6, 1.0])
@@ -191,5 +192,5 @@ def test_the_decay_is_the_rooms(seconds):
     dry = syllable(band_noise(100, 8000, 0.2), noise=1e-6)
     wet = dry._replace(samples=signal.fftconvolve(dry.samples, room)[:RATE])
     assert quality.decay_db([wet]) == pytest.approx(60 * 0.06 / seconds, abs=2.5)
-    assert quality.decay_db([dry]) > 2 * quality.REVERBERANT_DB
+    assert quality.decay_db([dry]) > 30
     assert quality.decay_db([dry.part(0, 0.5)]) is None

@@ -134,7 +134,7 @@ def test_a_confident_token_that_is_unusual_for_its_speaker_is_listed(run, rows, 
     captions = re.findall(r"VOT (-?\d+)(.*?)<small>", section(page, "doubtful"))
     assert [int(vot) for vot, _ in captions[:5]] == [16, -60, 18, 70, 19]
     assert [vot for vot, rest in captions if "unusual" in rest] == ["-60", "70"]
-    assert "the median is 21 ms" in captions[3][1]
+    assert "median is 21 ms" in captions[3][1]
 
 
 def test_each_speakers_recording_quality(run, rows, table):

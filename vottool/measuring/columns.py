@@ -81,10 +81,10 @@ class Columns:
         sheets = [Metadata(path) for path in self.inputs]
         self._refuse_clashes(pattern, sheets)
         judged = functools.partial(_with_quality, job, needs_sound=bool(self.measures))
-        outcomes = quality.warned(each_recording(judged, corpus, workers, progress))
-        if not (self.measures or pattern or sheets):
-            return outcomes
-        return self._widened(outcomes, pattern, sheets, workers or Workers())
+        outcomes = each_recording(judged, corpus, workers, progress)
+        if self.measures or pattern or sheets:
+            outcomes = self._widened(outcomes, pattern, sheets, workers or Workers())
+        return quality.warned(outcomes)
 
     def _widened(
         self,

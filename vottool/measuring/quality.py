@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from vottool.measuring.excerpts import Excerpts, stops
@@ -14,8 +15,9 @@ from vottool.measuring.table import Row, named
 from vottool.running.jobs import Outcome
 
 _SHORTEST_VOWEL = 0.005  # seconds
+_NOISY_DB, _CLIPPED_SHARE, _MILD_ECHO_DB, _STRONG_ECHO_DB = 15, 0.005, 13, 10
 _WARNINGS = {
-    "noisy": f"vowels less than {quality.NOISY_DB:g} dB above the background (snr_db), which hides weak bursts",
+    "noisy": f"vowels less than {_NOISY_DB:g} dB above the background (snr_db), which hides weak bursts",
     "clipped": "vowels cut off at the peaks (clipped_share), which distorts their spectra and levels",
     "reverberant": "an echo (decay_db), which fills closures and can pass for prevoicing",
 }
@@ -47,14 +49,20 @@ class Quality(NamedTuple):
             statistics.median(decay) if decay else None,
         )
 
-    @property
-    def faults(self) -> list[str]:
-        found = (
-            self.snr_db is not None and self.snr_db < quality.NOISY_DB,
-            self.clipped_share is not None and self.clipped_share > quality.CLIPPED_SHARE,
-            self.decay_db is not None and self.decay_db < quality.REVERBERANT_DB,
-        )
-        return [name for name, has in zip(_WARNINGS, found, strict=True) if has]
+
+def faults(recordings: Mapping[str, Quality]) -> dict[str, list[str]]:
+    """For each fault, which of one speaker's recordings have it.
+
+    A word that fades slowly looks like a mild echo, so that is believed only if the speaker's recordings agree.
+    """
+    usual = Quality.of(list(recordings.values())).decay_db
+    least_decay = _MILD_ECHO_DB if usual is not None and usual < _MILD_ECHO_DB else _STRONG_ECHO_DB
+    found = defaultdict(list)
+    for file, (snr, clipped, decay) in recordings.items():
+        noisy, reverberant = snr is not None and snr < _NOISY_DB, decay is not None and decay < least_decay
+        for fault in itertools.compress(_WARNINGS, (noisy, (clipped or 0) > _CLIPPED_SHARE, reverberant)):
+            found[fault].append(file)
+    return found
 
 
 def with_quality(rows: Sequence[Row], excerpts: Excerpts) -> list[Row]:
@@ -77,13 +85,18 @@ def with_quality(rows: Sequence[Row], excerpts: Excerpts) -> list[Row]:
 
 def warned(outcomes: Iterable[Outcome[Row]]) -> Iterator[Outcome[Row]]:
     """The recordings' outcomes, and then one whose notes name the poor recordings, if there are any."""
-    poor = defaultdict(list)
+    speakers: dict[str, dict[str, Quality]] = defaultdict(dict)
     for outcome in outcomes:
-        for fault in Quality.of(outcome.values).faults:
-            poor[fault].append(outcome.values[0].file)
+        for speaker in dict.fromkeys(row.speaker for row in outcome.values):
+            own = [row for row in outcome.values if row.speaker == speaker]
+            speakers[speaker][own[0].file] = Quality.of(own)
         yield outcome
+    poor: dict[str, set[str]] = defaultdict(set)
+    for recordings in speakers.values():
+        for fault, files in faults(recordings).items():
+            poor[fault].update(files)
     if poor:
-        yield Outcome(notes=[_warning(fault, files) for fault, files in poor.items()])
+        yield Outcome(notes=[_warning(fault, sorted(files)) for fault, files in sorted(poor.items())])
 
 
 def _warning(fault: str, files: list[str]) -> str:

@@ -13,13 +13,13 @@ from vottool.review import tables
 from vottool.review.entries import Entry
 
 _BINS, _WIDTH, _BOX = 80, 480, 9  # the last two are pixels
-_TALL, _SHORT, _MOST_TALL_ROWS = 64, 32, 12
-_MOST_STEPS = 8
+_TALL, _SHORT = 56, 32
+_MOST_STEPS = 10
 
 
 def axis(entries: Sequence[Entry], *, from_zero: bool) -> Array:
-    """The ticks that every histogram shares. They leave out the furthest thousandth, which is drawn in the end bins."""
-    low, high = np.percentile(_values(entries) or [0], [0.1, 99.9]).tolist()
+    """The ticks that every histogram shares. They leave out the furthest hundredth, which is drawn in the end bins."""
+    low, high = np.percentile(_values(entries) or [0], [1, 99]).tolist()
     low, high = (min(low, 0), max(high, 10)) if from_zero else (low, high)
     least = (high - low or abs(high) or 1) / _MOST_STEPS
     step = next(step for size in (1, 2, 5, 10) if (step := size * 10.0 ** math.floor(math.log10(least))) >= least)
@@ -35,7 +35,7 @@ def distribution(
     for entry, key in zip(entries, keys, strict=True):
         if not entry.excluded:
             groups[key].append(entry)
-    height = _TALL if len(groups) <= _MOST_TALL_ROWS else _SHORT
+    height = _TALL if len(groups) <= tables.FEW_ROWS else _SHORT
     labels = "".join(f'<text x="{_x(tick, ticks)}" y="12">{tick:g}</text>' for tick in ticks)
     head = tables.numbers(("Tokens", "Measured", "Median", "Quartiles", "Prevoiced", "Burstless"), "th")
     head += f'<th><svg width="{_WIDTH}" height="16">{labels}</svg></th>'

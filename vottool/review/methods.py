@@ -40,7 +40,7 @@ def methods(entries: Sequence[Entry]) -> str:
     lost = {"had no release burst": burstless, "could not be measured": len(kept) - with_vot - burstless}
     if any(lost.values()):
         reasons = _joined([f"{count:,} {why}" for why, count in lost.items() if count])
-        sentences.append(f"Of {'the stops that were not excluded' if len(kept) < total else 'all stops'}, {reasons}.")
+        sentences.append(f"Of the stops{' that were not excluded' * (len(kept) < total)}, {reasons}.")
     return " ".join([*sentences, f"This left {_counted(with_vot, 'stop')} with a VOT."])
 
 

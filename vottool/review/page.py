@@ -97,4 +97,4 @@ def _cards(entries: Sequence[Entry], shown: Shown) -> str:
 def _unusual(oddness: Oddness | None) -> str:
     if oddness is None or oddness.distance <= ranking.UNUSUAL:
         return ""
-    return f' <span class="warning">unusual: the median is {oddness.median_ms:z.0f} ms</span>'
+    return f' <span class="warning">unusual: the speaker’s median is {oddness.median_ms:z.0f} ms</span>'

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 
-from vottool.measuring.quality import Quality
+from vottool.measuring.quality import Quality, faults
 from vottool.review.entries import Entry
 
 NOTHING = "—"
-MOST_ROWS = 1500
+FEW_ROWS, MOST_ROWS = 12, 1500
 
 
 def counts(words: Sequence[str], meanings: Mapping[str, str]) -> str:
@@ -46,7 +46,8 @@ def grouped(
     head = _names(headings, "th") + head
     rows = "\n".join(f"<tr>{_names(names)}{cells(groups[names])}</tr>" for names in shown)
     cut = f"<p>These are the {len(shown):,} largest of {len(groups):,} groups.</p>" if len(shown) < len(groups) else ""
-    return f'{cut}<div class="scroll"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
+    kind = "scroll long" if len(shown) > FEW_ROWS else "scroll"
+    return f'{cut}<div class="{kind}"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
 
 
 def numbers(cells: Iterable[str], tag: str = "td") -> str:
@@ -61,12 +62,11 @@ def _quality_cells(entries: list[Entry]) -> str:
     recordings = defaultdict(list)
     for entry in entries:
         recordings[entry.file].append(entry)
-    faults = Counter(fault for own in recordings.values() for fault in Quality.of(own).faults)
+    found = faults({file: Quality.of(own) for file, own in recordings.items()})
+    warnings = ", ".join(f"{len(files):,} {fault}" for fault, files in found.items())
     formats = zip(Quality.of(entries), ("z.0f", ".1%", "z.0f"), strict=True)
     cells = (f"{len(recordings):,}", *(NOTHING if value is None else format(value, how) for value, how in formats))
-    return (
-        f'{numbers(cells)}<td class="warning">{", ".join(f"{count:,} {name}" for name, count in faults.items())}</td>'
-    )
+    return f'{numbers(cells)}<td class="warning">{warnings}</td>'
 
 
 def _natural_order(names: tuple[str, ...]) -> list[list[str]]:

@@ -14,8 +14,6 @@ import numpy as np
 from vottool.audio.clip import Array
 from vottool.measuring.measures.excerpt import SILENCE, Excerpt
 
-NOISY_DB, CLIPPED_SHARE, REVERBERANT_DB = 15.0, 0.005, 13.0  # past these a recording is warned of
-
 _FRAME = 0.02  # seconds
 _PAUSE_FRAMES, _PAUSE_SHARE, _PAUSE_SPREAD = 3, 0.03, 4.0  # a background is so many frames within 6 dB of each other
 _SHORTEST_RECORDING = 15  # frames

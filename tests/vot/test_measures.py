@@ -173,6 +173,12 @@ def test_signal_to_noise(true):
     assert snr(sound._replace(samples=faded + 0.1)) == pytest.approx(true, abs=1)
 
 
+def test_speech_with_no_pause_is_not_its_own_background():
+    levels = [-50, -35, *[-20] * 5, *[0] * 4, -10, -15, -18, -22, -27, -33, -40, -48]  # a voice bar, a vowel, a fade
+    sound = Excerpt(np.concatenate([10 ** (level / 20) * voiced(200)[4410:5292] for level in levels]), RATE)
+    assert decibels(quality.power(sound.part(0.14, 0.22)), quality.background_power([sound])) > 45
+
+
 def test_a_background_of_digital_silence_or_none():
     assert snr(syllable(noise=0)._replace(samples=np.tile(syllable(noise=0).samples, 2))) > 70
     assert quality.background_power([syllable().part(0.3, 0.45)]) is None

@@ -15,7 +15,7 @@ from vottool.measuring.table import Row, named
 from vottool.running.jobs import Outcome
 
 _SHORTEST_VOWEL = 0.005  # seconds
-_NOISY_DB, _CLIPPED_SHARE, _MILD_ECHO_DB, _STRONG_ECHO_DB = 15, 0.005, 13, 10
+_NOISY_DB, _CLIPPED_SHARE, _MILD_ECHO_DB, _STRONG_ECHO_DB = 15, 0.005, 16, 10
 _WARNINGS = {
     "noisy": f"vowels less than {_NOISY_DB:g} dB above the background (snr_db), which hides weak bursts",
     "clipped": "vowels cut off at the peaks (clipped_share), which distorts their spectra and levels",

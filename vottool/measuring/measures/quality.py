@@ -16,6 +16,7 @@ from vottool.measuring.measures.excerpt import SILENCE, Excerpt
 
 _FRAME = 0.02  # seconds
 _PAUSE_FRAMES, _PAUSE_SHARE, _PAUSE_SPREAD = 3, 0.03, 4.0  # a background is so many frames within 6 dB of each other
+_PAUSE_PER_FADE = 3  # and it has this many for each frame that is quieter
 _SHORTEST_RECORDING = 15  # frames
 _GATED_SHARE = 0.2
 _SPECTRA = 40  # frames of background, and as many of speech, are enough for a mean spectrum
@@ -116,17 +117,21 @@ def _cubics(width: int) -> Array:
 def _quiet(powers: Array) -> Array:
     """Which frames are background: those round the lowest level at which the recording dwells, unlike a fade.
 
+    With no pause they are the quietest.
     Digital silence counts only if a gate has put it between the words, or if there is nothing else.
     """
     silent = powers < SILENCE / 10
     sounding = np.flatnonzero(~silent)
     if not len(sounding) or silent[sounding[0] : sounding[-1] + 1].mean() > _GATED_SHARE:
         return silent
-    ranked, needed = np.sort(powers[sounding]), max(_PAUSE_FRAMES, round(_PAUSE_SHARE * len(sounding)))
-    dwells = np.flatnonzero(ranked[needed - 1 :] < _PAUSE_SPREAD * ranked[: 1 - needed])
-    if len(ranked) < _SHORTEST_RECORDING or not len(dwells):
+    if len(sounding) < _SHORTEST_RECORDING:
         return silent
-    quiet: Array = ~silent & (powers < _PAUSE_SPREAD * ranked[dwells[0] + needed - 1])
+    ranked, below = np.sort(powers[sounding]), np.arange(len(sounding))
+    alike = np.searchsorted(ranked, _PAUSE_SPREAD * ranked) - below
+    needed = max(_PAUSE_FRAMES, round(_PAUSE_SHARE * len(ranked)))
+    dwells = np.flatnonzero(alike >= np.maximum(needed, _PAUSE_PER_FADE * below))
+    level = ranked[dwells[0] + needed - 1] if len(dwells) else ranked[0]
+    quiet: Array = ~silent & (powers < _PAUSE_SPREAD * level)
     return quiet
 
 

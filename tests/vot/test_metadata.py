@@ -66,6 +66,12 @@ def test_codes_and_formulas_stay_text(export):
     ]
 
 
+def test_a_slip_in_a_column_of_numbers_is_named(export):
+    result = export("speaker,age\n007,31\nAna,3l\nBo,40\n")
+    assert column(result, "age")[::2] == ["31", "3l"]
+    assert 'column "age" is copied as text, since it has more than numbers: "3l" on line 3.' in result.stderr
+
+
 def test_keys_with_no_match_are_named_and_no_row_is_lost(export):
     result = export("speaker,age\nAna,31\nBo,40\n,50\nTotal,121\n")
     assert column(result, "age") == ["", "", "31", "31"]

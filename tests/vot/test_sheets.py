@@ -63,6 +63,21 @@ def test_what_could_be_misread_is_refused(tmp_path, text, message):
         read(tmp_path, text)
 
 
+@pytest.mark.parametrize(
+    ("delimiter", "cells", "numbers"),
+    [
+        (",", ["1,234.5", "1.234", "1,234", "1.2E+03", "−２"], [1234.5, 1.234, None, 1200, -2]),
+        (";", ["1.234,5", "1\xa0234,5", "1,234", "1.234"], [1234.5, 1234.5, 1.234, None]),
+        (";", ["1,234", "2"], [1.234, 2]),
+        ("\t", ["1,234", "2.5"], [None, 2.5]),
+        (",", ["1.2.3", "1,2,3", "1.234.5", "inf", "1e999", "1 2"], [None] * 6),
+    ],
+)
+def test_a_number_is_read_only_if_it_has_one_meaning(tmp_path, delimiter, cells, numbers):
+    (tmp_path / "t.csv").write_text(f"word{delimiter}n\n" + "".join(f'a{delimiter}"{c}"\n' for c in cells), "utf-8")
+    assert Sheet.read(tmp_path / "t.csv", known=["word"]).parsed("n") == dict(zip(cells, numbers, strict=True))
+
+
 def test_any_label_stays_one_cell_of_text_and_is_read_back(tmp_path):
     rng = random.Random(0)
     labels = ["x;=1+1", "x\r=1+1", "x\n@A1", 'x;"=1', "x\t+1", "=1;-1"]

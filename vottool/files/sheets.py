@@ -6,6 +6,7 @@ import functools
 import itertools
 import re
 import sys
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,8 +22,10 @@ MISSING = ("", "NA", "NaN", "nan", "N/A", "n/a", "#N/A")
 
 _HEADER_WITHIN = 30  # rows that are not blank
 _MANGLED_MARK = re.compile(r"^(\ufeff|ï\.\.|ï»¿|X\.U\.FEFF\.|X\.\.\.)")  # what R makes of the byte-order mark
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
-_DECIMAL_COMMA = re.compile(r"[-+−]?(0,\d+|\d{4,},\d+|\d+,(\d{1,2}|\d{4,}))")  # it cannot be a thousands separator
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?P<mark>[., '])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # or a number with three decimals
+_DECIMAL_MARK = re.compile(r"([.,])\d+$")
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|mean|average|median)\s*:?", re.IGNORECASE)
 
 
@@ -64,16 +67,28 @@ class Sheet:
 
     def values(self, name: str) -> list[float | None] | list[str | None]:
         """Numbers if most cells are, so that a slip cannot turn a measure into categories; else text."""
-        filled = [cell for cell in self.columns[name] if cell not in MISSING]
-        if 2 * sum(_number(cell.split()[0], decimal_comma=True) is not None for cell in filled) > len(filled):
+        if self.mostly_numbers(name):
             return self.numbers(name)
         return [None if cell in MISSING else cell for cell in self.columns[name]]
 
+    def mostly_numbers(self, name: str) -> bool:
+        filled = [cell for cell in self.columns[name] if cell not in MISSING]
+        return 2 * sum(_number(cell.split()[0].replace("−", "-")) is not None for cell in filled) > len(filled)
+
     def parsed(self, name: str) -> dict[str, float | None]:
-        """The number that each of a column's cells spells, if any. Between commas, `1,234` alone is too ambiguous."""
-        cells = set(self.columns[name])
-        decimal_comma = self.decimal_comma or any(map(_DECIMAL_COMMA.fullmatch, cells))
-        return {cell: _number(cell, decimal_comma=decimal_comma) for cell in cells}
+        """The number that each of a column's cells spells, if any.
+
+        The mark in `1,234` or `1.234` is decimal only if the column's other cells, or else the delimiter, say so.
+        """
+        cells = {cell: unicodedata.normalize("NFKC", cell).replace("−", "-") for cell in set(self.columns[name])}
+        unsure = {cell for cell, text in cells.items() if _THOUSANDS.fullmatch(text)}
+        numbers = {cell: _number(text) for cell, text in cells.items()}
+        if unsure:
+            sure = (text for cell, text in cells.items() if cell not in unsure and numbers[cell] is not None)
+            marks = {found[1] for text in sure if (found := _DECIMAL_MARK.search(text))}
+            marks = marks or ({".", ","} if self.decimal_comma else {"."})
+            numbers |= {cell: None for cell in unsure if cells[cell][-4] not in marks}
+        return numbers
 
 
 def file_key(name: str) -> str:
@@ -146,6 +161,8 @@ def _text(cell: str) -> str:
     return sys.intern(csvfile.unguarded(comparable(cell)))
 
 
-def _number(cell: str, *, decimal_comma: bool) -> float | None:
-    cell = (cell.replace(",", ".") if decimal_comma else cell).replace("−", "-")
-    return float(cell) if len(cell) < 100 and _NUMBER.fullmatch(cell) else None
+def _number(text: str) -> float | None:
+    """With a decimal point or comma, and perhaps another mark between its thousands."""
+    if not _NUMBER.fullmatch(text) and (grouped := _GROUPED.fullmatch(text)):
+        text = text.replace(grouped["mark"], "")
+    return float(text.replace(",", ".")) if len(text) < 100 and _NUMBER.fullmatch(text) else None

@@ -16,7 +16,7 @@ from vottool.tokens import tiers
 KEYS = ("speaker", "file", "word")
 
 _OWN_GROUPS = ("speaker", "word")  # these fill our columns, and add none
-_CODE = re.compile(r"0\d.*|\+.*|[\d.,]{16,}|.*[eE].*")  # digits that would not survive as a number
+_CODE = re.compile(r"0\d.*|\+.*|[\d.,]{16,}|\d+[eE]\d+")  # digits that would not survive as a number
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(\.0+)?")
 _PUNCTUATION = '.,;:!?¡¿"“”«»()'
 
@@ -69,6 +69,7 @@ class Metadata:
             )
         values = zip(*(_typed(sheet, name) for name in self.columns), strict=True)
         keys = zip(*([_plain(name, cell) for cell in sheet.columns[name]] for name in self._keys), strict=True)
+        self._notes = [note for name in self.columns for note in _slips(sheet, name)]
         self._cells: dict[tuple[str, ...], dict[str, Cell]] = {}
         self._keyless: list[str] = []
         for line, key, cells in zip(sheet.lines, keys, values, strict=True):
@@ -90,7 +91,7 @@ class Metadata:
             ours.append([getattr(row, name) for row in rows])
             spelling = _spellings(name, set(ours[-1]), {key[index] for key in self._cells})
             theirs.append([spelling.get(value, "") for value in ours[-1]])
-        keys, notes = list(zip(*theirs, strict=True)), []
+        keys, notes = list(zip(*theirs, strict=True)), list(self._notes)
         lacking = (own for own, key in zip(zip(*ours, strict=True), keys, strict=True) if key not in self._cells)
         if names := list(map(_quoted, dict.fromkeys(lacking))):
             notes.append(f"{self.path} has no row for the {self._by} {named(names)}. Those tokens' cells are empty.")
@@ -108,6 +109,15 @@ def _typed(sheet: Sheet, name: str) -> list[Cell]:
         return [cell or None for cell in sheet.columns[name]]
     whole = all(number is not None and number.is_integer() for number in numbers.values())
     return [int(n) if (n := numbers.get(cell)) is not None and whole else n for cell in sheet.columns[name]]
+
+
+def _slips(sheet: Sheet, name: str) -> list[str]:
+    """A note if a few cells keep a column from being numbers, which R would then take for categories."""
+    numbers, cells = sheet.parsed(name), zip(sheet.lines, sheet.columns[name], strict=True)
+    odd = [f'"{cell}" on line {line}' for line, cell in cells if numbers[cell] is None and cell not in MISSING]
+    if odd and sheet.mostly_numbers(name):
+        return [f'{sheet.path}: the column "{name}" is copied as text, since it has more than numbers: {named(odd)}.']
+    return []
 
 
 def _plain(column: str, cell: str) -> str:

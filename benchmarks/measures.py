@@ -1,6 +1,6 @@
 """The figures of docs/measures.md, on a set of recordings whose TextGrids have a `window` tier.
 
-python benchmarks/measures.py SET
+python benchmarks/measures.py SET [--phone-tier NAME]    the phones give the vowels' middles
 """
 
 from __future__ import annotations
@@ -20,12 +20,12 @@ import vottool
 REPEATS = 3
 
 
-def predict(folder: Path, measures: str) -> tuple[pd.DataFrame, float]:
+def predict(folder: Path, selection: vottool.Selection, measures: str) -> tuple[pd.DataFrame, float]:
     """The table, and the least CPU seconds that it took."""
     seconds = []
     for _ in range(REPEATS):
         with tempfile.TemporaryDirectory() as scratch:
-            selection, columns = vottool.Selection(window_tier="window"), vottool.Columns(measures=measures)
+            columns = vottool.Columns(measures=measures)
             predictor = vottool.Predictor(selection=selection, columns=columns, out_dir=Path(scratch))
             started = time.process_time()
             rows = vottool.predict(folder, predictor, workers=vottool.Workers(1)).values
@@ -39,8 +39,9 @@ def f0_in_praat(folder: Path, table: pd.DataFrame) -> pd.Series:
     return table.apply(lambda row: pitch(row.file).get_value_at_time(row.voicing + 0.02), axis=1)
 
 
-def main(folder: Path) -> None:
-    (plain, plain_seconds), (table, seconds) = predict(folder, ""), predict(folder, "all")
+def main(folder: Path, phone_tier: str | None) -> None:
+    selection = vottool.Selection(window_tier="window", phone_tier=phone_tier)
+    (plain, plain_seconds), (table, seconds) = predict(folder, selection, ""), predict(folder, selection, "all")
     print(f"{len(table)} tokens. CPU ms a token: {1000 * plain_seconds / len(table):.2f} without measures,", end=" ")
     print(f"{1000 * seconds / len(table):.2f} with all")
     table = table[table.voicing.notna()]
@@ -63,4 +64,5 @@ def main(folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, metavar="SET")
-    main(parser.parse_args().folder)
+    parser.add_argument("--phone-tier")
+    main(**vars(parser.parse_args()))

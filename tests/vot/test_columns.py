@@ -100,6 +100,32 @@ def test_export_needs_the_sound_only_for_measures(run, tmp_path):
     assert [(row["vot_ms"], bool(row["f0_hz"])) for row in result.rows] == [("60.0", False), ("60.0", True)]
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(25))
+def test_odd_sounds_and_marks_give_numbers_or_nothing(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    rate, seconds = int(rng.choice([4000, 8000, 11_025, 96_000])), rng.choice([0.004, 0.03, 0.3, 1.5])
+    time = np.arange(round(seconds * rate)) / rate
+    kinds = [
+        rng.normal(size=len(time)),
+        np.sin(2 * np.pi * rng.uniform(40, 900) * time),
+        time * 0 + 1,
+        time % 0.01 < 1e-3,
+    ]
+    samples = kinds[seed % 4] * rng.choice([0, 1e-20, 0.1, 3e4, 1e14]) * (time > rng.choice([-1, seconds / 2]))
+    samples[rng.integers(len(time), size=seed % 3)] = np.nan
+    soundfile.write(tmp_path / "a.wav", samples, rate, "FLOAT")
+    edges = np.sort(rng.uniform(0, 1.2 * seconds, (4, 5)), axis=None).reshape(4, 5).tolist()
+    phones = [phone for a, _, c, _, e in edges for phone in ((a, c, "P"), (c, e, "AA1"))]
+    marks = [(b, d, rng.choice(["pos", "pos", "neg"]).item()) for _, b, _, d, _ in edges]
+    write_grid(tmp_path / "a.TextGrid", 1.2 * seconds, {"phones": phones, "vot": marks})
+    windows = {"vowel_window": (0, rng.choice([0.01, 30, 500])), "burst_window": rng.choice([2, 10])}
+    columns = vottool.Columns(measures="all", **windows, burst_band=[(500, None), (0, 1), (10, 1800)][seed % 3])
+    outcome = vottool.export(tmp_path, vottool.Exporter(tier="vot", columns=columns))
+    assert len(outcome.values) >= 4 and not outcome.failures
+    assert all(np.isfinite(cell) for row in outcome.values for cell in row if isinstance(cell, float))
+
+
 def test_bursts_from_unlike_bands_are_warned_of(run, tmp_path):
     for name, rate in (("a.wav", RATE), ("b.wav", 44_100)):
         recording(tmp_path / name, rate=rate)

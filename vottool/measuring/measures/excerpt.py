@@ -37,6 +37,8 @@ class Excerpt(NamedTuple):
 
     def at_most(self, rate: int) -> Excerpt:
         """Without DC offset, and resampled if its rate is higher."""
+        if not len(self.samples):
+            return self
         samples = self.samples - self.samples.mean()
         if self.rate <= rate:
             return self._replace(samples=samples)

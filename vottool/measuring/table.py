@@ -67,7 +67,7 @@ class Row(NamedTuple):
     @classmethod
     def of(cls, file: str, token: Token, measured: Measurement, tier: str, model: str | None = None) -> Row:
         marks = measured.marks
-        place, category = place_and_category(token.phone)
+        place, category = place_and_category(token.ipa or token.phone)
         return cls(
             file=file,
             speaker=token.speaker,

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import soundfile
 import soxr
 from scipy import signal, stats
 
@@ -177,6 +178,12 @@ def test_speech_with_no_pause_is_not_its_own_background():
     levels = [-50, -35, *[-20] * 5, *[0] * 4, -10, -15, -18, -22, -27, -33, -40, -48]  # a voice bar, a vowel, a fade
     sound = Excerpt(np.concatenate([10 ** (level / 20) * voiced(200)[4410:5292] for level in levels]), RATE)
     assert decibels(quality.power(sound.part(0.14, 0.22)), quality.background_power([sound])) > 45
+
+
+def test_a_steady_vowel_is_no_background_and_coarse_samples_are_not_clipped(formats):
+    sound = Excerpt(*soundfile.read(formats / "audio/ulaw.wav", dtype="float32"))
+    assert quality.background_power([sound]) < 1e-8
+    assert quality.clipped_share(sound.part(0.26, 0.34)) == 0
 
 
 def test_a_background_of_digital_silence_or_none():

@@ -17,6 +17,8 @@ from vottool.measuring.measures.excerpt import SILENCE, Excerpt
 _FRAME = 0.02  # seconds
 _PAUSE_FRAMES, _PAUSE_SHARE, _PAUSE_SPREAD = 3, 0.03, 4.0  # a background is so many frames within 6 dB of each other
 _PAUSE_PER_FADE = 3  # and it has this many for each frame that is quieter
+_DIP, _PAUSE_PER_DIP = 10, 20  # and this many for each that dips 10 dB below it, as in a dropout
+_FLAT_TOP = 3  # times as many samples have the highest value as the next
 _SHORTEST_RECORDING = 15  # frames
 _GATED_SHARE = 0.2
 _SPECTRA = 40  # frames of background, and as many of speech, are enough for a mean spectrum
@@ -92,8 +94,10 @@ def clipped_share(vowel: Excerpt) -> float:
     if 0.99 <= peak <= 1.2:  # a decoder may overshoot, and a file of floats may have any scale
         return np.count_nonzero(size >= 0.99) / len(size)
     top = size == peak
-    flat = peak > 0.01 and (top[:-2] & top[1:-1] & top[2:]).any()  # in a fainter sound, rounding makes flat tops
-    return np.count_nonzero(top) / len(size) if flat else 0.0
+    if not (top[:-2] & top[1:-1] & top[2:]).any():
+        return 0.0
+    next_highest = np.count_nonzero(size == size[~top].max(initial=0))  # coarse rounding makes flat tops too
+    return np.count_nonzero(top) / len(size) if np.count_nonzero(top) > _FLAT_TOP * next_highest else 0.0
 
 
 def _frames(stretches: Sequence[Excerpt], seconds: float) -> Array:
@@ -115,24 +119,33 @@ def _cubics(width: int) -> Array:
 
 
 def _quiet(powers: Array) -> Array:
-    """Which frames are background: those round the lowest level at which the recording dwells, unlike a fade.
+    """Which frames are background: those round the lowest level at which the recording dwells, or else the quietest.
 
-    With no pause they are the quietest.
-    Digital silence counts only if a gate has put it between the words, or if there is nothing else.
+    Digital silence counts only if a gate has put it between the words, or if there is no other pause.
     """
     silent = powers < SILENCE / 10
     sounding = np.flatnonzero(~silent)
-    if not len(sounding) or silent[sounding[0] : sounding[-1] + 1].mean() > _GATED_SHARE:
+    if len(sounding) < _SHORTEST_RECORDING or silent[sounding[0] : sounding[-1]].mean() > _GATED_SHARE:
         return silent
-    if len(sounding) < _SHORTEST_RECORDING:
+    level = _pause_level(powers[sounding])
+    if level is None and np.count_nonzero(silent) >= _PAUSE_FRAMES:
         return silent
-    ranked, below = np.sort(powers[sounding]), np.arange(len(sounding))
-    alike = np.searchsorted(ranked, _PAUSE_SPREAD * ranked) - below
-    needed = max(_PAUSE_FRAMES, round(_PAUSE_SHARE * len(ranked)))
-    dwells = np.flatnonzero(alike >= np.maximum(needed, _PAUSE_PER_FADE * below))
-    level = ranked[dwells[0] + needed - 1] if len(dwells) else ranked[0]
-    quiet: Array = ~silent & (powers < _PAUSE_SPREAD * level)
+    quiet: Array = ~silent & (powers < _PAUSE_SPREAD * (level or powers[sounding].min()))
     return quiet
+
+
+def _pause_level(powers: Array) -> float | None:
+    """The lowest power that many frames share. A recording may fade in and out below its noise, but not dip there."""
+    ranked = np.sort(powers)
+    below, needed = np.arange(len(ranked)), max(_PAUSE_FRAMES, round(_PAUSE_SHARE * len(ranked)))
+    alike = np.searchsorted(ranked, _PAUSE_SPREAD * ranked) - below
+    dwells = np.flatnonzero(alike >= np.maximum(needed, _PAUSE_PER_FADE * below))
+    if not len(dwells):
+        return None
+    level = float(ranked[dwells[0] + needed - 1])
+    louder_before, louder_after = np.maximum.accumulate(powers), np.maximum.accumulate(powers[::-1])[::-1]
+    dips = np.count_nonzero(_DIP * powers < np.minimum(level, np.minimum(louder_before, louder_after)))
+    return level if dips * _PAUSE_PER_DIP <= alike[dwells[0]] else None
 
 
 def _drop_db(spectrum: Array) -> Array:

@@ -10,8 +10,10 @@ from scipy import signal
 from synthetic import RATE, recording, speech, tiers_for, vowel, write_audio, write_grid
 
 import vottool
+from vottool.audio.sound import Sound
 from vottool.files import textgrid
 from vottool.files.grid import Interval, TextGrid
+from vottool.measuring.excerpts import timeline
 from vottool.measuring.table import Row
 from vottool.tokens.categories import place_and_category
 
@@ -57,6 +59,15 @@ def test_measures_follow_corrected_marks(run, tmp_path, how):
     moved = grid.new_tier("vot", [Interval(offset + stop.burst, offset + stop.voicing + 0.11, "pos")])
     textgrid.write(grid.with_tier(moved), tmp_path / "a.TextGrid")
     assert numbers(run("export", tmp_path, *MANUAL, "--measures", "f0").rows, "f0_hz") == [pytest.approx(120, abs=1)]
+
+
+@pytest.mark.parametrize("name", ["long", "short", "utf16be", "utf16le", "utf8_bom", "chronological", "binary"])
+def test_a_textgrids_times_are_found_in_any_format(tmp_path, formats, name):
+    path = formats / f"textgrid/{name}.TextGrid"
+    write_audio(tmp_path / "a.wav", np.zeros(160))
+    with Sound(tmp_path / "a.wav") as sound:
+        (note,) = timeline(sound, path).notes
+    assert f"to {textgrid.read(path).end:.2f} s" in note
 
 
 def test_a_long_recording_is_read_in_pieces_to_the_same_effect(run, tmp_path):

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import parselmouth
 
 from vottool.audio.sound import Sound
-from vottool.files import textgrid
+from vottool.files import praat_text, textgrid
 from vottool.files.textgrid import TextGrid
 from vottool.measuring.measures.excerpt import Excerpt
 from vottool.measuring.measures.stop import Stop
@@ -60,13 +59,14 @@ class Excerpts:
 def timeline(sound: Sound, path: Path) -> Timeline:
     """The recording on the time line of the TextGrid at `path`, if there is one.
 
-    Only its start and end are needed, and Praat finds those five times as fast as we read the tiers.
+    That needs only the start and end, which Praat's usual text formats give in ASCII before the tiers.
     """
     if not path.exists():
         return Timeline.of(sound, TextGrid(0, sound.duration))
-    with contextlib.suppress(parselmouth.PraatError, TypeError):  # the latter for a name that is not Unicode
-        if isinstance(grid := parselmouth.read(str(path)), parselmouth.TextGrid):
-            return Timeline.of(sound, TextGrid(grid.xmin, grid.xmax))
+    with contextlib.suppress(OSError, ValueError), path.open("rb") as stream:
+        head, tiers_follow, _ = stream.read(1000).replace(b"\0", b"").decode("ascii", "ignore").partition("<exists>")
+        if tiers_follow:
+            return Timeline.of(sound, praat_text.parse(head))
     return Timeline.of(sound, textgrid.read(path))
 
 

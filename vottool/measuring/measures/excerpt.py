@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import parselmouth
 import soxr
 
 from vottool.audio.clip import Array
+
+if TYPE_CHECKING:
+    import parselmouth
 
 Span = tuple[float, float]  # seconds
 
@@ -45,6 +47,8 @@ class Excerpt(NamedTuple):
         return Excerpt(soxr.resample(samples, self.rate, rate), rate, self.start)
 
     def in_praat(self) -> parselmouth.Sound:
+        import parselmouth  # it is large, and a run without --measures needs none of it
+
         return parselmouth.Sound(self.samples.astype(np.float64), self.rate, self.start)
 
 

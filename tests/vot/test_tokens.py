@@ -206,6 +206,12 @@ def test_left_out_windows_and_speakers_are_counted(measure):
     )
 
 
+def test_a_whole_word_as_a_window_has_its_first_stops_context(measure):
+    tiers = {"words": [(1, 1.6, "pat")], "phones": [(1, 1.05, "P"), (1.05, 1.3, "AE1"), (1.3, 1.6, "T")]}
+    (row,) = measure(tiers, "--window-tier", "words").rows
+    assert (row["position"], row["next_phone"]) == ("initial", "AE1")
+
+
 def test_a_lone_tier_of_one_speaker_is_not_anothers(measure, run, tmp_path):
     tiers = aligned(["P AA1"], "Ana - ") | {f"{name} - w": [(0.1, 0.2, "p")] for name in ("Ana", "Ben")}
     rows = measure(tiers | {"Ana - vot": [(0.15, 0.2, "pos")]}, "--window-tier", "w").rows

@@ -116,7 +116,7 @@ class Predictor:
         if self.detect:
             with Sound(recording.audio, self.channel) as sound:
                 file = WorkFile.open(recording, self.out_dir, self.encoding, TextGrid(0, sound.duration))
-                return file, Detected(file.grid, recording, selection, sound)
+                return file, Detected(file.grid, recording, selection, sound, anew=self.overwrite)
         file = WorkFile.open(recording, self.out_dir, self.encoding)
         source = sources.from_tiers(file.grid, recording, selection)
         if len(source.prefixes) > 1 and tiers.split(self.tier)[0]:
@@ -128,7 +128,14 @@ class Predictor:
         with Sound(source.recording.audio, self.channel) as sound:
             timeline = Timeline.of(sound, source.grid, found)
         source.notes += timeline.notes
-        listener = Listener(self.model, timeline, signed=self.signed, use_labels=self.use_labels, detect=self.detect)
+        listener = Listener(
+            self.model,
+            timeline,
+            signed=self.signed,
+            use_labels=self.use_labels,
+            detect=self.detect,
+            any_position=self.selection.position == "any",
+        )
         measured = iter(spread(listener.measure, found))
         for update in updates:
             update.take(list(itertools.islice(measured, len(update.tokens))), self.model.name, self._options(source))

@@ -104,9 +104,13 @@ class Alignment:
         return max(overlaps)[1] if overlaps and max(overlaps)[0] > 0 else None
 
     def context_of_span(self, start: float, end: float) -> Context:
-        if (index := self.stop_in(start, end)) is not None:
+        """A span that is a whole word stands for the word's first stop, which is the one that is measured."""
+        word, index = self._word_at((start + end) / 2), self.stop_in(start, end)
+        if word and max(abs(word.start - start), abs(word.end - end)) < _GAP_SECONDS:
+            inside = range(bisect_left(self._middles, start), bisect_left(self._middles, end))
+            index = next((i for i in inside if self.sounds[i] is Manner.STOP), None)
+        if index is not None:
             return self.context(index)
-        word = self._word_at((start + end) / 2)
         return Context(word.label, word_ms=_ms(word), after_pause=self._after_pause(word, start)) if word else Context()
 
     def context(self, index: int) -> Context:

@@ -1,3 +1,5 @@
+from .aligning.aligner import Aligner
+from .aligning.job import align
 from .errors import VotError
 from .evaluation.agreement import score, score_by
 from .evaluation.pair_table import write_pairs
@@ -27,6 +29,7 @@ from .tokens.selection import Selection
 __version__: str
 
 __all__ = [
+    "Aligner",
     "Columns",
     "Experiment",
     "Exporter",
@@ -37,6 +40,7 @@ __all__ = [
     "VotError",
     "Workers",
     "add_raters",
+    "align",
     "as_lags",
     "compare_regressions",
     "cross_corpus",

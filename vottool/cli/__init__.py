@@ -7,7 +7,7 @@ import os
 import click
 
 from vottool import __version__
-from vottool.cli import evaluate, evaluate_regression, evaluate_training, learn, measure, report, review
+from vottool.cli import align, evaluate, evaluate_regression, evaluate_training, learn, measure, report, review
 from vottool.cli.console import Commands
 
 
@@ -20,6 +20,7 @@ def main() -> None:
 
 for command in (
     measure.predict,
+    align.align,
     report.report,
     review.export,
     review.sample,

@@ -1,0 +1,79 @@
+"""Which of the words on the best path can be believed. A wrong word would put a number in the wrong row.
+
+Any text finds some path through any speech. The right text fits better frame by frame, skips little and leaves
+little speech over. Evidence is the sum of these, in the units of fits.py: above 0 it speaks for the text.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from vottool.aligning.fits import Fits
+from vottool.aligning.search import Expected, Heard, Search
+
+_CHANCE_FIT = -0.3  # a frame's: the right text has about 0.4, and a wrong one -0.6
+_A_WORD, _A_SKIP, _A_FRAME_LEFT_OVER = 3.0, 10.0, 0.6  # what each takes from the evidence
+_TAIL = 15  # frames of speech left over that cost nothing: a room rings, and lips smack
+_A_BREAK = 60.0  # what it takes to believe that the speaker left the text and came back
+_LEAST_SPEECH = 0.25  # share of a word's frames
+_CLEAR_LEAD = 8.0  # over a skipped word that might be the one said
+_RIVALS, _ROOM = 5, 15  # skipped words tried to each side, and frames that they may take to each side
+
+
+def evidence(heard: Sequence[Heard], fits: Fits) -> float:
+    """For a run of words, one after another."""
+    return sum(map(_for_word, heard)) + sum(_for_link(a, b, fits) for a, b in itertools.pairwise(heard))
+
+
+def on_the_text(heard: Sequence[Heard], fits: Fits) -> list[Heard]:
+    """The words less those in stretches that match only by chance, as where the speaker says something else."""
+    heard = [word for word in heard if fits.speech(word.frames) >= _LEAST_SPEECH * len(word.frames)]
+    on: tuple[float, list[Heard]] = (0.0, [])  # the best choice so far that ends on the text
+    off: tuple[float, list[Heard]] = (-_A_BREAK / 2, [])
+    for before, word in zip([None, *heard], heard, strict=False):
+        stayed = on[0] + (_for_link(before, word, fits) if before else 0)
+        score, kept = max((stayed, on[1]), (off[0] - _A_BREAK / 2, off[1]))
+        on, off = (score + _for_word(word), [*kept, word]), max(off, (on[0] - _A_BREAK / 2, on[1]))
+    return max(on, (off[0] - _A_BREAK / 2, off[1]))[1]
+
+
+def unmistaken(heard: Sequence[Heard], words: Sequence[Expected], fits: Fits) -> list[Heard]:
+    """The words less those that a skipped word next to them would fit nearly as well."""
+    while True:
+        said = {each.word for each in heard}
+        kept = [each for each in heard if not _has_rival(each, said, words, fits)]
+        if len(kept) == len(heard):
+            return kept
+        heard = kept
+
+
+def _for_word(word: Heard) -> float:
+    return word.fit - _CHANCE_FIT * len(word.frames) - _A_WORD
+
+
+def _for_link(before: Heard, after: Heard, fits: Fits) -> float:
+    left_over = max(0, fits.speech(range(before.frames.stop, after.frames.start)) - _TAIL)
+    return -min(_A_BREAK, _A_SKIP * (after.word > before.word + 1) + _A_FRAME_LEFT_OVER * left_over)
+
+
+def _has_rival(heard: Heard, said: set[int], words: Sequence[Expected], fits: Fits) -> bool:
+    def skipped(word: int) -> bool:
+        return 0 <= word < len(words) and word not in said
+
+    sides = (range(heard.word + step, heard.word + step * (_RIVALS + 1), step) for step in (-1, 1))
+    rivals = [
+        words[word].pronunciations
+        for side in sides
+        for word in itertools.takewhile(skipped, side)
+        if heard.frames.start in words[word].frames and heard.phones not in words[word].pronunciations
+    ]
+    if not rivals:
+        return False
+    frames = range(max(0, heard.frames.start - _ROOM), min(fits.frames, heard.frames.stop + _ROOM))
+    scores = fits.between(frames)
+    own, rival = (
+        Search([Expected(ways, frames)], range(1)).score_if_said(scores, frames.start)
+        for ways in ((heard.phones,), tuple(itertools.chain(*rivals)))
+    )
+    return own - rival < _CLEAR_LEAD

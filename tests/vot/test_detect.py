@@ -54,6 +54,12 @@ def test_a_voice_in_the_background_is_counted_and_not_measured(detect):
     assert "faint voices (1)" in result.stderr
 
 
+def test_one_shout_does_not_hide_the_words(detect):
+    starts = [1.5 + 0.7 * number for number in range(9)]
+    result = detect((0.4, 30 * syllable(30)), *((start, syllable(60)) for start in starts), seconds=8)
+    assert result.bursts == pytest.approx([0.4, *starts], abs=0.003)
+
+
 @pytest.mark.parametrize(("pause", "doubted"), [(0.18, True), (0.22, True), (0.3, False)])
 def test_words_read_briskly_each_get_a_row(detect, pause, doubted):
     starts = [0.3 + number * (0.26 + pause) for number in range(4)]

@@ -17,7 +17,8 @@ from vottool.audio.contour import STEP_MS, Contour, runs
 from vottool.tokens import onsets
 
 _ABOVE_NOISE_DB, _BELOW_PEAK_DB = 10, 38  # a step has sound if it is within both
-_FAINT_DB = 25  # a voice this far under the recording's loudest is in the background
+_FAINT_DB = 25  # a voice this far under the recording's louder words is in the background
+_INAUDIBLE_DB = 48  # under the loudest vowel
 _SHORTEST_WORD = 5  # of voicing within 10 dB of its peak
 _SURE_PAUSE, _SHORTEST_PAUSE, _LONG_CLOSURE = 25, 15, 12  # of silence between two vowels
 _FIRST_SYLLABLE = 20  # a vowel shorter than this, before a doubtful pause, leads into a long stop as in "pappa"
@@ -57,17 +58,19 @@ def find(contour: Contour) -> Speech:
         return speech
     long_enough = min(2 * _SHORTEST_WORD, max(vowel.stop - vowel.start for vowel in vowels))
     loudest = max(contour.formants[vowel].max() for vowel in vowels if vowel.stop - vowel.start >= long_enough)
-    vowels = [vowel for vowel in vowels if contour.formants[vowel].max() > loudest - _BELOW_PEAK_DB]
+    vowels = [vowel for vowel in vowels if contour.formants[vowel].max() > loudest - _INAUDIBLE_DB]
     words = []
     for word in _words(contour, vowels, floor, speech):
         part = contour[word]
         held = (part.periodic & (part.body > part.body.max() - 10)).sum() >= _SHORTEST_WORD
-        if part.formants.max() < loudest - _FAINT_DB:
-            speech.left_out["faint voices"] += int(held)
-        elif held and (vowel := onsets.first_vowel(part)) is not None:
+        if held and (vowel := onsets.first_vowel(part)) is not None:
             words.append((word, word.start + vowel))
-    speech.stretches = _stretches(contour, words, floor)
-    speech.left_out["noises with no vowel"] = _other_sounds(contour, speech.stretches, loudest - _FAINT_DB, floor)
+    peaks = [contour.formants[word].max() for word, _ in words]
+    faint = np.percentile(peaks or [loudest], 80, method="higher") - _FAINT_DB  # one shout must not set the level
+    near = [word for word, peak in zip(words, peaks, strict=True) if peak >= faint]
+    speech.stretches = _stretches(contour, near, floor)
+    speech.left_out["faint voices"] = len(words) - len(near)
+    speech.left_out["noises with no vowel"] = _other_sounds(contour, speech.stretches, faint, floor)
     return speech
 
 

@@ -91,6 +91,16 @@ def test_a_weak_first_syllable_keeps_its_stop(detect):
     assert detect((0.5, first), (0.69, syllable(60))).bursts == pytest.approx([0.5], abs=0.005)
 
 
+def test_a_creaky_word_gets_a_row(detect):
+    pulses = np.zeros(3200)
+    pulses[np.cumsum([0, 150, 410, 260, 330, 190, 450, 290, 370, 230, 400])] = 1
+    ringing = sum(np.sin(2 * np.pi * hertz * TIME) * np.exp(-TIME / 0.005) for hertz in (300, 700, 1200))
+    creak = 0.15 * np.convolve(pulses, ringing)[:3400]
+    assert Contour.of(creak.astype(np.float32)).periodic.sum() < 5
+    [row] = detect((0.5, np.r_[syllable(60)[:960], creak])).rows
+    assert float(row["start"]) < 0.5 and float(row["end"]) > 0.7
+
+
 def test_a_stop_after_a_fricative_does_not_begin_the_word(detect):
     result = detect((0.5, 0.03 * np.diff(NOISE[:2000])), (0.69, syllable(15)))
     assert [row["status"] for row in result.rows] == ["no_stop"]

@@ -11,7 +11,6 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-import parselmouth
 import soundfile
 
 from vottool.audio.sound import Sound
@@ -58,6 +57,7 @@ def mp3_delay(sound: Sound, grid_end: float) -> float | None:
     """
     if sound.format != "mp3" or not _SAME_SECONDS < abs(grid_end - sound.duration) < _LONGEST_DELAY_SECONDS:
         return None
+    import parselmouth
     from scipy.signal import correlate
 
     with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning):

@@ -17,8 +17,9 @@ from vottool.audio.contour import STEP_MS, Contour, runs
 from vottool.tokens import onsets
 
 _ABOVE_NOISE_DB, _BELOW_PEAK_DB = 10, 38  # a step has sound if it is within both
-_FAINT_DB = 25  # a voice this far under the recording's louder words is in the background
+_FAINT_DB = 18  # a voice this far under the recording's louder words is in the background
 _INAUDIBLE_DB = 48  # under the loudest vowel
+_CREAK_DB = 8  # how far a creaky vowel may lie under the loudest speech, and vary within itself
 _SHORTEST_WORD = 5  # of voicing within 10 dB of its peak
 _SURE_PAUSE, _SHORTEST_PAUSE, _LONG_CLOSURE = 25, 15, 12  # of silence between two vowels
 _FIRST_SYLLABLE = 20  # a vowel shorter than this, before a doubtful pause, leads into a long stop as in "pappa"
@@ -52,7 +53,7 @@ def find(contour: Contour) -> Speech:
     if sounding.shape[1] < len(contour) * 0.9:
         noise = np.minimum(noise, sounding.max() - _BELOW_PEAK_DB)
     floor = noise + _ABOVE_NOISE_DB
-    contour = Contour(contour.levels, contour.periodic & (contour.formants > floor[1]))
+    contour = Contour(contour.levels, (contour.periodic | _creak(contour, floor)) & (contour.formants > floor[1]))
     vowels = _vowels(contour)
     if not vowels:
         return speech
@@ -65,7 +66,7 @@ def find(contour: Contour) -> Speech:
         held = (part.periodic & (part.body > part.body.max() - 10)).sum() >= _SHORTEST_WORD
         if held and (vowel := onsets.first_vowel(part)) is not None:
             words.append((word, word.start + vowel))
-    peaks = [contour.formants[word].max() for word, _ in words]
+    peaks = [contour.body[word].max() for word, _ in words]
     faint = np.percentile(peaks or [loudest], 80, method="higher") - _FAINT_DB  # one shout must not set the level
     near = [word for word, peak in zip(words, peaks, strict=True) if peak >= faint]
     speech.stretches = _stretches(contour, near, floor)
@@ -80,6 +81,18 @@ def window_in(contour: Contour, stretch: range) -> range:
     if vowel is None:
         return stretch[: _LONGEST_ONSET * STEP_MS]
     return stretch[max(0, vowel - _LONGEST_ONSET) * STEP_MS : vowel * STEP_MS + onsets.INTO_VOWEL_MS]
+
+
+def _creak(contour: Contour, floor: Array) -> Array:
+    """The vowels of words that are creaky throughout: loud and held like any other, though hardly periodic."""
+    creak, level = np.zeros(len(contour), bool), np.minimum(contour.low, contour.formants)
+    usual = np.percentile(level, 99) - _CREAK_DB
+    for sound in runs((level > floor[:2].max()) & (contour.body > contour.hiss), _SHORTEST_WORD):
+        peak = level[sound].max()
+        top = level[sound] > peak - _CREAK_DB
+        if peak > usual and (top & contour.periodic[sound]).sum() < _SHORTEST_WORD and runs(top, _SHORTEST_WORD + 1):
+            creak[sound] = top
+    return creak
 
 
 def _vowels(contour: Contour) -> list[slice]:

@@ -13,6 +13,7 @@ INTO_VOWEL_MS = 30  # a burst may lie this far past what looks like the vowel's 
 
 _VOICED_DB, _FULL_VOWEL_DB, _WEAK_VOWEL_DB = 25, 18, 32  # under the word's loudest
 _DIP_DB = 8
+_LONGEST_WEAK_SYLLABLE = 25  # steps from its vowel to the next
 _HISS_DB, _SILENCE_DB = 32, 25  # under the vowel after the stop
 _SHORTEST_HISS, _HISS_REACH, _LONGEST_CLOSURE = 4, 15, 35  # steps
 
@@ -37,6 +38,8 @@ def first_vowel(word: Contour, *, after_speech: bool = False) -> int | None:
         peak = weak.start + int(word.formants[weak].argmax())
         if after_speech and peak < 2:
             continue
+        if full[0].start - peak > _LONGEST_WEAK_SYLLABLE and word.body[weak].max() < word.body.max() - _FULL_VOWEL_DB:
+            continue  # something in the background
         after = word[peak : full[0].start]
         dip = min(word.formants[peak] - after.formants.min(), word.low[weak].max() - after.low.min())
         if word.formants[peak] > loudest - _WEAK_VOWEL_DB and dip > _DIP_DB:

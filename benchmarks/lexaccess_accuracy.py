@@ -1,6 +1,6 @@
 """The cross-validation tables of docs/lexaccess-results.md, each row with the command that gives it.
 
-python benchmarks/lexaccess_accuracy.py DATA [results|families|best]...    # DATA holds switchboard/ and wikipron/
+python benchmarks/lexaccess_accuracy.py DATA [results|families]...    # DATA holds switchboard/ and wikipron/
 """
 
 import json
@@ -19,7 +19,6 @@ TABLES = {
         WS96,
         f"{QUICK} --also-train switchboard/ws97.tsv",
         *(f"{QUICK} --features {features} --learner {learner}" for features, learner in SLIDES),
-        *(f"{QUICK} --learner {learner}" for learner in ("pa", "pegasos")),
         WIKIPRON,
     ],
     "families": [
@@ -27,7 +26,6 @@ TABLES = {
         for family in Settings("all").families
         for features in (family, f"all,no-{family}")
     ],
-    "best": [f"{QUICK} --features best,no-{family}" for family in Settings("best").families],
 }
 
 

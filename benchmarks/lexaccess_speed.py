@@ -47,6 +47,10 @@ def time_commands(data: Path, model: Path) -> None:
         "`predict --input ws96.tsv --explain`, 3,328 words", "predict", "--input", ws96, "--model", model, "--explain"
     )
     command("`evaluate ws96.tsv` with baselines, 3,328 words", "evaluate", ws96, "--model", model)
+    command("`decode`, one sentence, CMUdict", "decode", "sh iy hv ae dcl y er dcl d aa r kcl k s ux tcl")
+    command("`processes ws96.tsv --by speaker`, CMUdict", "processes", ws96, "--by", "speaker", "--quiet")
+    command("`check ws96.tsv`, CMUdict", "check", ws96, "--quiet")
+    command("`variants ws96.tsv`", "variants", ws96, "-o", "-", "--quiet")
 
 
 def time_predictions(data: Path, model_path: Path) -> None:

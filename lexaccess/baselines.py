@@ -10,16 +10,18 @@ from lexaccess.corpus import Lexicon
 from lexaccess.model import Model
 from lexaccess.phonetics.inventory import Inventory
 from lexaccess.phonetics.notation import Pronunciation
-from lexaccess.scoring import places, standing
+from lexaccess.scoring import NOT_FOUND, places, standing
 from lexaccess.settings import UNTRAINED_SHORTLIST
 from lexaccess.shortlist import Shortlister, word_scores
 from lexaccess.wordlist import WordList
+
+BASELINES = ("lookup", "levenshtein", "articulatory")
 
 
 def baseline_standings(model: Model, pronunciations: Sequence[Pronunciation], answers: Ints) -> dict[str, Floats]:
     """Where each baseline puts the right words, given by their numbers in the model's lexicon."""
     lookup, levenshtein = _lookup_and_levenshtein(model.lexicon, pronunciations, answers)
-    return {"lookup": lookup, "levenshtein": levenshtein, "articulatory": _articulatory(model, pronunciations, answers)}
+    return dict(zip(BASELINES, (lookup, levenshtein, _articulatory(model, pronunciations, answers)), strict=True))
 
 
 def _lookup_and_levenshtein(
@@ -33,7 +35,7 @@ def _lookup_and_levenshtein(
     for rows, scores in word_scores(scanner, inventory.encode(pronunciations), wordlist):
         levenshtein.append(standing(scores, answers[rows]))
         exact = scores[np.arange(len(rows)), answers[rows]] == 0
-        lookup.append(np.where(exact[:, None], levenshtein[-1], [np.inf, 1]))
+        lookup.append(np.where(exact[:, None], levenshtein[-1], NOT_FOUND))
     return np.concatenate(lookup), np.concatenate(levenshtein)
 
 

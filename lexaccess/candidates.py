@@ -9,6 +9,7 @@ import numpy as np
 from lexaccess.align.asynchronous import Frames
 from lexaccess.align.sequences import Pairs, Sequences, batches
 from lexaccess.arrays import Floats, Ints, best_members, first_members
+from lexaccess.knowledge import transducer
 from lexaccess.knowledge.summary import Knowledge
 from lexaccess.settings import Settings
 from lexaccess.wordlist import WordList
@@ -70,6 +71,14 @@ class Candidates:
     @cached_property
     def edit_log_probabilities(self) -> Floats:
         return self.mixture(self.knowledge.edits.log_probabilities(self.pairs))
+
+    @cached_property
+    def log_probabilities(self) -> Floats:
+        """log P(surface form | word) under the transducer, or under the edit table in a model without one."""
+        if self.knowledge.transducer is None:
+            return self.edit_log_probabilities
+        commonness = self.wordlist.commonness[self.words[self.owners]]
+        return self.mixture(transducer.log_probabilities(self.knowledge.transducer, self.pairs, commonness))
 
     def mixture(self, log_probabilities: Floats) -> Floats:
         """From a log probability for each pair to one for each candidate, its baseforms being equally likely."""

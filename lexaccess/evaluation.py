@@ -8,12 +8,13 @@ from typing import Literal
 import numpy as np
 
 from lexaccess.arrays import Bools, Floats
-from lexaccess.baselines import baseline_standings
+from lexaccess.baselines import BASELINES, baseline_standings
 from lexaccess.corpus import Lexicon, Token
 from lexaccess.errors import LexaccessError
+from lexaccess.files.english import english_lexicon
 from lexaccess.folds import deal
 from lexaccess.model import Model, with_needed_frequencies
-from lexaccess.scoring import credit, places, standing
+from lexaccess.scoring import NOT_FOUND, credit, places, standing
 from lexaccess.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -49,6 +50,7 @@ class Evaluation:
     folds: dict[str, Rates]  # empty without cross-validation
     not_in_lexicon: int  # these tokens count as errors
     not_shortlisted: int  # and so do these
+    without_phones: int = 0  # and these
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class _Outcomes:
     baselines: dict[str, Floats]
     in_lexicon: Bools
     seen: Bools
+    spoken: Bools
 
 
 def evaluate(model: Model, tokens: Sequence[Token], *, baselines: bool = True) -> Evaluation:
@@ -69,7 +72,7 @@ def evaluate(model: Model, tokens: Sequence[Token], *, baselines: bool = True) -
 
 def cross_validate(
     tokens: Sequence[Token],
-    lexicon: Lexicon,
+    lexicon: Lexicon | None = None,
     settings: Settings | None = None,
     *,
     by: Literal["fold", "speaker"] = "fold",
@@ -84,7 +87,7 @@ def cross_validate(
 
     _require_tokens(tokens)
     settings = settings or Settings()
-    lexicon = with_needed_frequencies(lexicon, settings)
+    lexicon = with_needed_frequencies(lexicon or english_lexicon(), settings)
     labels = [getattr(token, by) for token in tokens]
     if not all(labels):
         raise LexaccessError(f"{labels.count('')} of {len(labels)} tokens have no {by}; fill in that column")
@@ -109,21 +112,30 @@ def _require_tokens(tokens: Sequence[Token]) -> None:
 
 
 def _outcomes(model: Model, tokens: Sequence[Token], baselines: bool) -> _Outcomes:
-    pronunciations = [token.phones for token in tokens]
+    spoken = np.array([bool(token.phones) for token in tokens])
+    pronunciations = [token.phones for token in tokens if token.phones]
     answers = model.lexicon.find(token.word for token in tokens)
-    shortlists, scores = model.score(pronunciations, at_least=TOP)
+    standings = {name: np.tile(NOT_FOUND, (len(tokens), 1)) for name in ("model", *BASELINES * baselines)}
+    if pronunciations:
+        shortlists, scores = model.score(pronunciations, at_least=TOP)
+        standings["model"][spoken] = standing(scores, places(shortlists, answers[spoken]))
+        if baselines:
+            for name, found in baseline_standings(model, pronunciations, answers[spoken]).items():
+                standings[name][spoken] = found
     return _Outcomes(
-        standing(scores, places(shortlists, answers)),
-        baseline_standings(model, pronunciations, answers) if baselines else {},
+        standings.pop("model"),
+        standings,
         in_lexicon=answers >= 0,
         seen=(answers >= 0) & (model.knowledge.times_heard(model.wordlist.trained_as[answers]) > 0),
+        spoken=spoken,
     )
 
 
 def _summarise(parts: list[_Outcomes], folds: dict[str, Rates], *, knows_words: bool) -> Evaluation:
     standings = np.concatenate([part.standings for part in parts])
     seen = np.concatenate([part.seen for part in parts])
-    not_in_lexicon = sum(int((~part.in_lexicon).sum()) for part in parts)
+    not_in_lexicon = sum(int((part.spoken & ~part.in_lexicon).sum()) for part in parts)
+    without_phones = sum(int((~part.spoken).sum()) for part in parts)
     return Evaluation(
         overall=Rates.of(standings),
         seen=Rates.of(standings[seen]) if seen.any() else None,
@@ -131,5 +143,6 @@ def _summarise(parts: list[_Outcomes], folds: dict[str, Rates], *, knows_words: 
         baselines={name: Rates.of(np.concatenate([p.baselines[name] for p in parts])) for name in parts[0].baselines},
         folds=folds,
         not_in_lexicon=not_in_lexicon,
-        not_shortlisted=int(np.isinf(standings[:, 0]).sum()) - not_in_lexicon,
+        not_shortlisted=int(np.isinf(standings[:, 0]).sum()) - not_in_lexicon - without_phones,
+        without_phones=without_phones,
     )

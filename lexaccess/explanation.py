@@ -5,16 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-import numpy as np
-
-from lexaccess.arrays import best_members
+from lexaccess.analysis.alignment import align_with_citation
 from lexaccess.candidates import Candidates
 from lexaccess.corpus import Token, normal_word
 from lexaccess.errors import LexaccessError
 from lexaccess.features.family import Spelling
 from lexaccess.features.vector import feature_name, feature_vectors
 from lexaccess.model import Model
-from lexaccess.phonetics.notation import Alphabet, alphabet_of, spell
+from lexaccess.phonetics.notation import NO_PHONES, Alphabet, alphabet_of, spell
 
 GAP = "∅"
 
@@ -22,7 +20,7 @@ GAP = "∅"
 @dataclass(frozen=True)
 class Explanation:
     word: str
-    alignment: list[tuple[str, str]]  # (baseform phone, surface phone) under the learned edit distance
+    alignment: list[tuple[str, str]]  # (phone of the citation form, surface phone) under the learned edit distance
     contributions: dict[str, float]  # weight × value of each feature; they add up to the score
 
     def against(self, rival: "Explanation") -> list[tuple[str, float]]:
@@ -41,9 +39,9 @@ def explain(model: Model, pronunciation: str | Token, words: Sequence[str]) -> l
 def explain_all(model: Model, tokens: Sequence[Token], words: Sequence[Sequence[str]]) -> Iterator[Explanation]:
     """Explain `words[k]` for `tokens[k]`, in order. Every token has the same number of words."""
     flat = [normal_word(word) for row in words for word in row]
-    numbers = model.lexicon.find(flat)
-    if (numbers < 0).any():
-        raise LexaccessError(f"{flat[numbers.argmin()]!r} is not in the lexicon; add it, or explain another word")
+    numbers = model.lexicon.require(flat)
+    if not all(token.phones for token in tokens):
+        raise LexaccessError(NO_PHONES)
 
     @cache
     def spelling(alphabet: Alphabet) -> Spelling:
@@ -57,21 +55,12 @@ def explain_all(model: Model, tokens: Sequence[Token], words: Sequence[Sequence[
     alphabets = [alphabet for token in tokens for alphabet in [alphabet_of(token.written)] * len(words[0])]
     surfaces = model.inventory.encode([token.phones for token in tokens])
     batches = model.candidates(surfaces, numbers.reshape(len(tokens), -1))
-    parts = (part for batch in batches for part in zip(_steps(batch), _contributions(model, batch), strict=True))
-    for word, alphabet, (steps, contributions) in zip(flat, alphabets, parts, strict=True):
-        phones = spelling(alphabet).phones
-        alignment = [(phones[source], phones[target]) for source, target in steps]
+    parts = (part for batch in batches for part in _contributions(model, batch))
+    said = [token.phones for token in tokens for _ in words[0]]
+    alignments = align_with_citation(model, list(zip(flat, said, strict=True)))
+    for word, alphabet, steps, contributions in zip(flat, alphabets, alignments, parts, strict=True):
+        alignment = [(spell(source, alphabet) or GAP, spell(target, alphabet) or GAP) for source, target in steps]
         yield Explanation(word, alignment, {name(key, alphabet): value for key, value in contributions.items()})
-
-
-def _steps(candidates: Candidates) -> list[list[tuple[int, int]]]:
-    """Each candidate's alignment with its closest baseform."""
-    edits = candidates.knowledge.edits
-    steps = edits.align(candidates.pairs[best_members(edits.log_probabilities(candidates.pairs), candidates.sizes)])
-    alignments: list[list[tuple[int, int]]] = [[] for _ in candidates.words]
-    for candidate, source, target in np.column_stack([steps.pair, steps.source, steps.target])[::-1].tolist():
-        alignments[candidate].append((source, target))
-    return alignments
 
 
 def _contributions(model: Model, candidates: Candidates) -> list[dict[int, float]]:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from lexaccess.arrays import Floats, Ints
+from lexaccess.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,12 @@ class Problem:
 
     def only(self, examples: Ints) -> "Problem":
         return replace(self, examples=examples)
+
+    def without(self, features: Bools) -> "Problem":
+        """These features become 0, so that they get no weight."""
+        matrix = self.matrix.copy()
+        matrix.data[features[matrix.indices]] = 0
+        return replace(self, matrix=matrix)
 
     def scores(self, weights: Floats) -> Floats:
         """[shortlist, place]"""
@@ -98,6 +104,8 @@ def crf(problem: Problem, regularisation: float, epochs: int) -> Floats:
         return loss, regularisation * weights + (trials * np.exp(scores) - wins).ravel() @ problem.matrix
 
     start = np.zeros(problem.matrix.shape[1])
+    if not len(start):  # scipy 1.14 fails when there is nothing to learn
+        return start
     options = {"maxiter": 200, "ftol": 1e-5, "maxcor": 6}
     weights: Floats = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x
     return weights

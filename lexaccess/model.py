@@ -1,5 +1,6 @@
 """A trained model, and ranking words with it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,9 +16,10 @@ from lexaccess.errors import LexaccessError
 from lexaccess.features.vector import feature_vectors
 from lexaccess.knowledge.summary import Knowledge
 from lexaccess.phonetics.inventory import Inventory
-from lexaccess.phonetics.notation import Pronunciation, parse
-from lexaccess.settings import WORD_FAMILIES, Settings
+from lexaccess.phonetics.notation import Pronunciation
+from lexaccess.settings import PRIOR_FAMILIES, WORD_FAMILIES, Settings
 from lexaccess.shortlist import Shortlister
+from lexaccess.threads import one_thread
 from lexaccess.wordlist import WordList
 
 
@@ -26,8 +28,22 @@ class Guess(NamedTuple):
     score: float
 
 
+class Match(NamedTuple):
+    """How well phones fit a word, leaving aside how likely the word itself is."""
+
+    score: float  # the model's score less its `frequency` and `counts` terms
+    log_probability: float  # the natural log of `probability`
+
+    @property
+    def probability(self) -> float:
+        """That the word, when spoken, comes out as exactly these phones."""
+        return math.exp(self.log_probability)
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
+    """Weights, the knowledge that their features draw on, and the words to choose from."""
+
     settings: Settings
     inventory: Inventory
     knowledge: Knowledge
@@ -38,30 +54,60 @@ class Model:
     provenance: dict[str, str | int]
 
     def predict(self, pronunciations: Iterable[str | Token], *, top: int = 5) -> list[list[Guess]]:
-        """The `top` best words for each transcription or token, the best first. Tied words come alphabetically."""
+        """The `top` best words for each transcription or token, the best first. Tied words come alphabetically.
+
+        One without phones gets an empty list.
+        """
         if isinstance(pronunciations, str):
             raise TypeError("predict takes a list of transcriptions: model.predict([text])")
         if top < 1:
             raise LexaccessError(f"top is {top}; ask for at least one word")
-        phones = [parse(item) if isinstance(item, str) else item.phones for item in pronunciations]
-        if not phones:
-            return []
-        shortlists, scores = self.score(phones, at_least=top)
+        phones = [_phones(item) for item in pronunciations]
+        if not any(phones):
+            return [[] for _ in phones]
+        shortlists, scores = self.score([row for row in phones if row], at_least=top)
         order = np.argsort(-scores.round(5), axis=1, kind="stable")[:, :top]
         words, values = (np.take_along_axis(table, order, axis=1).tolist() for table in (shortlists, scores))
-        return [
+        ranked = (
             [Guess(self.lexicon.words[word], value) for word, value in zip(*row, strict=True)]
             for row in zip(words, values, strict=True)
-        ]
+        )
+        return [next(ranked) if row else [] for row in phones]
+
+    def match(self, pairs: Iterable[tuple[str | Token, str]]) -> list[Match]:
+        """Score each (transcription or token, word) without the word's frequency, to rescore hypotheses of your own.
+
+        Every word must be in the lexicon. A pair without phones scores minus infinity.
+
+        >>> from lexaccess import load_model
+        >>> water, waiter = load_model().match([("w aa dx er", "water"), ("w aa dx er", "waiter")])
+        >>> water.probability > waiter.probability
+        True
+        """
+        pairs = list(pairs)
+        read = {item: _phones(item) for item in dict.fromkeys(item for item, _ in pairs)}
+        phones = [read[item] for item, _ in pairs]
+        words = self.lexicon.require([word for _, word in pairs])
+        spoken = np.flatnonzero([bool(row) for row in phones])
+        results = np.full((2, len(pairs)), -np.inf)
+        if len(spoken):
+            batches = self.candidates(self.inventory.encode([row for row in phones if row]), words[spoken, None])
+            with one_thread():
+                parts = [(self._scores(batch, PRIOR_FAMILIES), batch.log_probabilities) for batch in batches]
+            results[:, spoken] = np.hstack(parts)
+        return [Match(*result) for result in results.T.tolist()]
+
+    def log_probabilities(self, surfaces: Sequences, words: Ints) -> Floats:
+        """log P(`surfaces[k]` | `words[k]`), in nats."""
+        with one_thread():
+            return np.concatenate([batch.log_probabilities for batch in self.candidates(surfaces, words[:, None])])
 
     def score(self, pronunciations: Sequence[Pronunciation], *, at_least: int = 1) -> tuple[Ints, Floats]:
         """[pronunciation, place] twice: the shortlisted words' numbers in the lexicon, and their scores."""
         surfaces, inverse = self.inventory.encode(pronunciations).distinct()
-        shortlists = self._shortlister(surfaces, max(self.settings.shortlist_size, at_least))
-        scores = []
-        for candidates in self.candidates(surfaces, shortlists):
-            owners, keys, values = feature_vectors(candidates)
-            scores.append(sums(owners, self.weights_of(keys) * values, len(candidates)))
+        shortlists = self.shortlister(surfaces, max(self.settings.shortlist_size, at_least))
+        with one_thread():
+            scores = [self._scores(candidates) for candidates in self.candidates(surfaces, shortlists)]
         return shortlists[inverse], np.concatenate(scores).reshape(shortlists.shape)[inverse]
 
     def with_lexicon(self, lexicon: Lexicon) -> "Model":
@@ -86,9 +132,23 @@ class Model:
         return WordList(self.lexicon, self.inventory, self.training_lexicon)
 
     @cached_property
-    def _shortlister(self) -> Shortlister:
+    def shortlister(self) -> Shortlister:
         return Shortlister.for_families(self.settings.families, self.wordlist, self.knowledge)
+
+    def _scores(self, candidates: Candidates, without: tuple[str, ...] = ()) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            owners, keys, values = feature_vectors(candidates, without)
+            scores = sums(owners, self.weights_of(keys) * values, len(candidates))
+        if not np.isfinite(scores).all():
+            raise LexaccessError(
+                "the model's weights are damaged, for they give scores that are no numbers; train it again"
+            )
+        return scores
 
 
 def with_needed_frequencies(lexicon: Lexicon, settings: Settings) -> Lexicon:
-    return lexicon.with_frequencies(settings.language) if "frequency" in settings.families else lexicon
+    return lexicon.with_frequencies(settings.language if "frequency" in settings.families else "none")
+
+
+def _phones(item: str | Token) -> Pronunciation:
+    return (Token.of("", item) if isinstance(item, str) else item).phones

@@ -5,6 +5,7 @@ import numpy as np
 from lexaccess.arrays import Floats, Ints
 
 TIE_TOLERANCE = 1e-4  # scores are sums of single-precision numbers
+NOT_FOUND = (np.inf, 1.0)  # the standing of an answer that is not ranked at all
 
 
 def standing(scores: Floats | Ints, answers: Ints) -> Floats:

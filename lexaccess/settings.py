@@ -8,6 +8,7 @@ _DP_PLUS = ("dictionary", "length", "tfidf", "alignment")
 _ALL = (*_DP_PLUS, "artic-alignment", "artic-likelihood", "asynchrony")
 _PORTABLE = ("dictionary", "alignment", "edit", "context", "frequency")
 MEMORY_FAMILIES = ("counts", "variants")
+PRIOR_FAMILIES = ("frequency", "counts")  # they weigh the word and ignore the phones
 WORD_FAMILIES = ("length", "tfidf", *MEMORY_FAMILIES)
 
 FEATURE_SETS = {"best": (*_PORTABLE, *MEMORY_FAMILIES), "portable": _PORTABLE, "dp+": _DP_PLUS, "all": _ALL}
@@ -15,6 +16,10 @@ FAMILIES = tuple(dict.fromkeys(_ALL + FEATURE_SETS["best"]))
 TRAINED_SHORTLIST = 24
 UNTRAINED_SHORTLIST = 200
 LEARNERS = ("crf", "pa", "pegasos")
+PROCESSES = (
+    *("deletion", "flapping", "nasal-flapping", "glottalling", "unreleased", "nasalisation", "reduction"),
+    *("syllabic", "devoicing", "voicing", "substitution", "insertion"),
+)
 
 
 @dataclass(frozen=True)

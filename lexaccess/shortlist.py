@@ -6,7 +6,7 @@ import numpy as np
 
 from lexaccess.align.pairwise import Scanner
 from lexaccess.align.sequences import Sequences, batches
-from lexaccess.arrays import Floats, Ints
+from lexaccess.arrays import Bools, Floats, Ints
 from lexaccess.knowledge.edits import POINTS_PER_NAT, EditTable
 from lexaccess.knowledge.summary import Knowledge
 from lexaccess.settings import WORD_FAMILIES
@@ -24,7 +24,9 @@ class Shortlister:
         self._priors = (PRIOR_WEIGHT * POINTS_PER_NAT * log_priors).astype(np.float32)
 
     @classmethod
-    def for_families(cls, families: tuple[str, ...], wordlist: WordList, knowledge: Knowledge) -> "Shortlister":
+    def for_families(
+        cls, families: tuple[str, ...], wordlist: WordList, knowledge: Knowledge, barred: Bools | None = None
+    ) -> "Shortlister":
         """Draw only on the kinds of knowledge that the chosen families have, so that feature sets compare fairly."""
         expected = np.full(len(wordlist), FREQUENCY_TOKENS / len(wordlist))
         if "frequency" in families:
@@ -32,7 +34,7 @@ class Shortlister:
         if any(family in WORD_FAMILIES for family in families):
             expected += knowledge.times_heard(wordlist.trained_as)
         edits = knowledge.edits if "edit" in families else EditTable.untrained(wordlist.inventory)
-        return cls(wordlist, edits, np.log(expected))
+        return cls(wordlist, edits, np.log(expected) if barred is None else np.where(barred, -np.inf, np.log(expected)))
 
     def __call__(self, surfaces: Sequences, size: int) -> Ints:
         """[surface, place]: the best `size` words, in the lexicon's order."""

@@ -5,9 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from lexaccess.align.sequences import Sequences
-from lexaccess.arrays import Floats, Ints, expand, first_members
+from lexaccess.arrays import Floats, Ints, expand
 from lexaccess.corpus import Lexicon
 from lexaccess.phonetics.inventory import Inventory
+
+COMMONNESS_STEPS = 10 ** np.arange(-5, -1.9, 0.5)  # shares of running text; "and" is above the last
 
 
 class WordList:
@@ -18,19 +20,26 @@ class WordList:
         # Whatever is learned about a particular word is filed under its number in the training lexicon, else -1.
         self.trained_as = training_lexicon.find(lexicon.words) if training_lexicon else np.full(len(self), -1)
         self._training_lexicon = training_lexicon
-        self._starts = first_members(lexicon.sizes)
+        self._starts = lexicon.starts
         self._words_with_more = {rank: np.flatnonzero(lexicon.sizes > rank) for rank in range(1, lexicon.sizes.max())}
 
     def __len__(self) -> int:
         return len(self.lexicon.words)
 
     @cached_property
-    def rarity(self) -> Floats:
-        """For a word outside the training lexicon, how far its log frequency falls short of that lexicon's median."""
+    def shortfalls(self) -> Floats:
+        """How far each word's log frequency lies below the median of the training lexicon: 0 or less."""
         if self._training_lexicon is None:
             return np.zeros(len(self))
-        shortfall = self.lexicon.log_probabilities - np.median(self._training_lexicon.log_probabilities)
-        return np.where(self.trained_as < 0, shortfall.clip(max=0), 0.0)
+        median = np.median(self._training_lexicon.log_probabilities)
+        shortfalls: Floats = (self.lexicon.log_probabilities - median).clip(max=0)
+        return shortfalls
+
+    @cached_property
+    def commonness(self) -> Ints:
+        """How many of the steps each word reaches. Common words are reduced more."""
+        shares = self.lexicon.shares
+        return np.zeros(len(self), np.intp) if shares is None else np.digitize(shares, COMMONNESS_STEPS)
 
     def baseforms_of(self, words: Ints) -> tuple[Ints, Sequences]:
         """All baseforms of these words, and the place in `words` that each belongs to."""

@@ -6,11 +6,13 @@ from lexaccess.align.sequences import Pairs
 from lexaccess.arrays import Floats, sums
 from lexaccess.candidates import Candidates
 from lexaccess.features.family import Entries, Family, named
-from lexaccess.knowledge import transducer
 
 BASEFORM_TOKENS = 2  # beside a word's heard variants, its baseforms count as this many tokens
 TYPICAL_LOG_FREQUENCY = -8
-RARITY = 1  # its number in the frequency family
+MODEL_TOKENS = 20  # beside a word's heard variants, the model of all words counts as this many tokens
+LOG_FREQUENCY, RARITY = 0, 1  # their numbers in the frequency family
+# Only models of format 1 weigh these. They favour the words that were heard, and gain nothing beside the others.
+RETIRED = (("counts", 2), ("variants", 0), ("variants", 1))
 
 
 def edit(candidates: Candidates) -> Entries:
@@ -18,25 +20,28 @@ def edit(candidates: Candidates) -> Entries:
 
 
 def context(candidates: Candidates) -> Entries:
-    network = candidates.knowledge.transducer
-    assert network is not None
-    return Entries.dense(candidates.mixture(transducer.log_probabilities(network, candidates.pairs)))
+    return Entries.dense(candidates.log_probabilities)
 
 
 def frequency(candidates: Candidates) -> Entries:
-    return Entries.dense(_log_frequencies(candidates), candidates.wordlist.rarity[candidates.words])
+    return Entries.dense(
+        _log_frequencies(candidates), candidates.knowledge.rarity(candidates.wordlist, candidates.words)
+    )
 
 
 def counts(candidates: Candidates) -> Entries:
     """How often the word was among the training tokens. Frequency gets a weight of its own for words that were."""
-    tokens = candidates.knowledge.times_heard(candidates.trained_as)
-    heard = (tokens > 0).astype(float)
+    tokens = candidates.knowledge.usage(candidates.wordlist, candidates.words)
+    heard = tokens.clip(max=1)
     uses_frequency = "frequency" in candidates.settings.families
     return Entries.dense(np.log1p(tokens), heard, heard * _log_frequencies(candidates) * uses_frequency)
 
 
 def variants(candidates: Candidates) -> Entries:
-    """Whether the word was heard in this very form, and the edit score from all the forms it was heard in."""
+    """Whether the word was heard in this very form, and the edit score from all the forms it was heard in.
+
+    The last value is how far the tokens raise or lower the log probability that the model alone gives this form.
+    """
     knowledge = candidates.knowledge
     assert knowledge.variants is not None
     owners, heard = knowledge.variants.of(candidates.trained_as)
@@ -46,8 +51,11 @@ def variants(candidates: Candidates) -> Entries:
     from_variants = sums(owners, times * np.exp(knowledge.edits.log_probabilities(pairs)), len(candidates))
     from_baseforms = candidates.edit_log_probabilities + np.log(BASEFORM_TOKENS)
     summed = np.logaddexp(np.log(from_variants + np.finfo(float).tiny), from_baseforms)
-    likeness = summed - np.log(knowledge.times_heard(candidates.trained_as) + BASEFORM_TOKENS)
-    return Entries.dense(np.log1p(same), (same > 0).astype(float), likeness)
+    tokens = knowledge.times_heard(candidates.trained_as)
+    likeness = summed - np.log(tokens + BASEFORM_TOKENS)
+    surprise = np.log1p(same * np.exp(-candidates.log_probabilities.clip(min=-50)) / MODEL_TOKENS)
+    surprise -= np.log1p(tokens / MODEL_TOKENS)
+    return Entries.dense(np.log1p(same), (same > 0).astype(float), likeness, surprise)
 
 
 def _log_frequencies(candidates: Candidates) -> Floats:
@@ -59,5 +67,8 @@ FAMILIES = {
     "context": Family(context, named("log probability")),
     "frequency": Family(frequency, named("log frequency", "rarity of a new word")),
     "counts": Family(counts, named("log training tokens", "heard in training", "log frequency of a heard word")),
-    "variants": Family(variants, named("log times heard so", "heard so in training", "likeness to heard forms")),
+    "variants": Family(
+        variants,
+        named("log times heard so", "heard so in training", "likeness to heard forms", "heard so beyond expectation"),
+    ),
 }

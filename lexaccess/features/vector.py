@@ -1,5 +1,7 @@
 """All chosen families as one sparse vector. A feature's key is its family's place, then its number in the family."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from lexaccess.candidates import Candidates
@@ -10,11 +12,12 @@ FAMILIES = phonetic.FAMILIES | articulatory.FAMILIES | statistical.FAMILIES
 KEYS_PER_FAMILY = 2**56
 
 
-def feature_vectors(candidates: Candidates) -> Entries:
-    parts = []
+def feature_vectors(candidates: Candidates, without: Container[str] = ()) -> Entries:
+    parts = [Entries(np.zeros(0, np.intp), np.zeros(0, np.int64), np.zeros(0))]
     for place, family in enumerate(candidates.settings.families):
-        owners, features, values = FAMILIES[family].compute(candidates)
-        parts.append((owners, features.astype(np.int64) + place * KEYS_PER_FAMILY, values))
+        if family not in without:
+            owners, features, values = FAMILIES[family].compute(candidates)
+            parts.append(Entries(owners, features.astype(np.int64) + place * KEYS_PER_FAMILY, values))
     return Entries(*map(np.concatenate, zip(*parts, strict=True)))
 
 

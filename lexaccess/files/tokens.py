@@ -1,12 +1,14 @@
 """Reading tokens from tables, TextGrids and folders of TextGrids."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
 from lexaccess.corpus import Token, normal_word
 from lexaccess.errors import LexaccessError
-from lexaccess.files.text import Row, naming_places, read_table, read_text
+from lexaccess.files.text import Table, naming_places, read_table, read_text
 from lexaccess.phonetics.notation import parse_all
 
 COLUMNS = {"word": ("word", "words"), "phones": ("phones",), "speaker": ("speaker",)}
@@ -21,51 +23,60 @@ def read_tokens(
 ) -> list[Token]:
     """Read TSV or CSV tables with `word` and `phones` columns, TextGrids, and folders of TextGrids.
 
-    A table's speaker and fold columns are kept if it has them. Those in `required` must be there and filled in.
+    A table's other columns are kept. Those in `required` must be there, and all but `phones` filled in.
     """
-    tokens = []
-    for path in map(Path, paths):
-        if path.is_dir():
-            grids = sorted(file for file in path.rglob("*") if _is_textgrid(file) and not file.name.startswith("."))
-            if not grids:
-                raise LexaccessError(f"{path}: no TextGrids in this folder; name a table or a folder that has them")
-            for grid in grids:
-                speaker = grid.stem if grid.parent == path else grid.parent.name
-                tokens += _from_textgrid(grid, speaker, word_tier, phone_tier)
-        elif _is_textgrid(path):
-            tokens += _from_textgrid(path, path.stem, word_tier, phone_tier)
+    tokens: list[Token] = []
+    for are_textgrids, run in groupby(map(Path, paths), holds_textgrids):
+        if are_textgrids:
+            tokens += _from_textgrids(list(run), word_tier, phone_tier)
         else:
-            tokens += _from_table(path, required, fold_column)
+            tokens += [token for path in run for token in _from_table(path, required, fold_column)]
     return tokens
 
 
-def _is_textgrid(path: Path) -> bool:
-    return path.suffix.lower() == ".textgrid"
+def holds_textgrids(path: Path) -> bool:
+    return path.suffix.lower() == ".textgrid" or os.path.isdir(path)  # noqa: PTH112  (it never raises)
+
+
+def table_columns(table: Table, path: Path, line: int) -> tuple[tuple[str, str], ...]:
+    """A row's other cells, and its place. A bare list of pronunciations has nothing to trace."""
+    if len(table.headings) == 1:
+        return ()
+    return *table.columns_but(line, "word", "phones"), ("table", str(path)), ("line", str(line))
 
 
 def _from_table(path: Path, required: Sequence[str], fold_column: str) -> list[Token]:
     columns = COLUMNS | {"fold": (fold_column.lower(),)}
-    rows = read_table(path, read_text(path), columns, required)
-    if rows is None:
+    table = read_table(path, read_text(path), columns, required)
+    if table is None:
         raise LexaccessError(
             f"{path}, line 1: no header with {' and '.join(repr(columns[name][0]) for name in required)}; "
             "name the columns in the first row, with tabs or commas between them"
         )
-    return _tokens(path, list(rows), list(rows.values()))
-
-
-def _from_textgrid(path: Path, speaker: str, word_tier: str | None, phone_tier: str | None) -> list[Token]:
-    from lexaccess.files.textgrids import read_spoken_words  # Praat is slow to load
-
-    words = read_spoken_words(path, word_tier, phone_tier)
-    rows = [{"word": word.label, "phones": word.phones, "speaker": word.speaker or speaker} for word in words]
-    return _tokens(path, [f"{word.label!r} at {word.start:.3f} s" for word in words], rows)
-
-
-def _tokens(path: Path, places: list[int] | list[str], rows: list[Row]) -> list[Token]:
-    with naming_places(places, path):
-        pronunciations = parse_all([row["phones"] for row in rows])
+    with naming_places(list(table.rows), path):
+        pronunciations = parse_all([row["phones"] for row in table.rows.values()])
     return [
-        Token(normal_word(row.get("word", "")), phones, row["phones"], row.get("speaker", ""), row.get("fold", ""))
-        for row, phones in zip(rows, pronunciations, strict=True)
+        Token(
+            normal_word(row.get("word", "")),
+            phones,
+            row["phones"],
+            row.get("speaker", ""),
+            row.get("fold", ""),
+            table_columns(table, path, line),
+        )
+        for (line, row), phones in zip(table.rows.items(), pronunciations, strict=True)
     ]
+
+
+def _from_textgrids(paths: list[Path], word_tier: str | None, phone_tier: str | None) -> Iterator[Token]:
+    from lexaccess.files.textgrids import read_speech  # Praat is slow to load
+
+    for speech in read_speech(paths, word_tier, phone_tier):
+        spoken = speech.spoken_words()
+        transcriptions = [" ".join(phone.label for phone in phones) for _, phones in spoken]
+        with naming_places([f"{word.label!r} at {word.start:.3f} s" for word, _ in spoken], speech.path):
+            pronunciations = parse_all(transcriptions)
+        for (word, intervals), phones, written in zip(spoken, pronunciations, transcriptions, strict=True):
+            onsets = tuple(interval.start for interval in intervals for _ in interval.label.split())
+            columns = speech.columns(word.start, word.end)
+            yield Token(normal_word(word.label), phones, written, speech.speaker, columns=columns, onsets=onsets)

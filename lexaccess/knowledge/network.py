@@ -11,9 +11,9 @@ import numpy as np
 
 from lexaccess.arrays import Floats, Ints
 
-HIDDEN = 64
-DROPOUT = 0.3
-EPOCHS = 15
+HIDDEN = 128
+DROPOUT = 0.25
+EPOCHS = 20
 MIN_STEPS = 60  # a small training set gets smaller batches
 BATCH = 256
 RATE = 0.006
@@ -52,20 +52,21 @@ class Network:
 
     @classmethod
     def fit(
-        cls, contexts: Ints, classes: Ints, slots: int, symbol_traits: Floats, class_traits: Floats, direct: Floats
+        cls, contexts: Ints, classes: Ints, symbol_traits: Floats, class_traits: Floats, direct: Floats
     ) -> "Network":
         """Minimise log-loss on the examples by AdamW, with dropout. `direct` stays as given.
 
-        The weights are learned for traits, so a rare symbol borrows from its natural classes. An example that is
-        repeated counts for less each time: a few frequent words would otherwise decide everything.
+        The weights are learned for `symbol_traits[slot, symbol, trait]`, so a rare symbol borrows from its natural
+        classes. An example that is repeated counts for less each time: a few frequent words would otherwise decide
+        everything.
         """
-        symbols = len(symbol_traits)
+        slots, symbols, traits = symbol_traits.shape
         examples = np.column_stack([*np.unravel_index(contexts, (symbols,) * slots), classes])
         examples, counts = np.unique(examples, axis=0, return_counts=True)
         importance = (counts**REPEAT_POWER / np.mean(counts**REPEAT_POWER)).astype(np.float32)
         random = np.random.default_rng(0)
         direct = direct.astype(np.float32)
-        input_weights = _AdamW(0.1 * random.standard_normal((slots, symbol_traits.shape[1], HIDDEN), np.float32))
+        input_weights = _AdamW(0.1 * random.standard_normal((slots, traits, HIDDEN), np.float32))
         output_weights = _AdamW(np.zeros((HIDDEN, class_traits.shape[1]), np.float32))
 
         def network() -> Network:
@@ -87,7 +88,7 @@ class Network:
             error *= importance[batch, None]
             by_symbol = present.T @ (error @ current.outputs.T * gate)
             rate = RATE * (1 - step / len(batches))
-            input_weights.step(symbol_traits.T @ by_symbol.reshape(slots, symbols, HIDDEN), rate)
+            input_weights.step(symbol_traits.mT @ by_symbol.reshape(slots, symbols, HIDDEN), rate)
             output_weights.step(hidden.T @ error @ class_traits, rate)
         return network()
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexaccess.align.sequences import Pairs, Sequences
-from lexaccess.arrays import Ints, best_members
+from lexaccess.arrays import Floats, Ints, best_members
 from lexaccess.knowledge.articulation import ArticulatoryModel
 from lexaccess.knowledge.edits import EditTable
 from lexaccess.knowledge.network import Network
 from lexaccess.knowledge.transducer import fit_transducer
-from lexaccess.knowledge.usage import NgramSpread, Variants
+from lexaccess.knowledge.usage import NgramSpread, Variants, expected_counts, withheld
 from lexaccess.phonetics.inventory import Inventory
 from lexaccess.settings import Settings
 from lexaccess.wordlist import WordList
@@ -26,6 +26,7 @@ class Knowledge:
     transducer: Network | None = None
     variants: Variants | None = None
     ngram_spread: NgramSpread | None = None
+    carries_over: bool = True  # whether `usage` and `rarity` allow for unheard words; not in models of format 1
 
     @classmethod
     def fit(cls, words: Ints, surfaces: Sequences, wordlist: WordList, settings: Settings) -> "Knowledge":
@@ -33,11 +34,12 @@ class Knowledge:
         families, inventory = settings.families, wordlist.inventory
         pairs = _closest_baseforms(words, surfaces, wordlist, inventory)
         edits = EditTable.fit(pairs, inventory)
+        commonness = wordlist.commonness[words]
         return cls(
             edits,
             ArticulatoryModel.fit(pairs, inventory),
             np.bincount(words, minlength=len(wordlist)),
-            fit_transducer(pairs, edits.align(pairs), inventory) if "context" in families else None,
+            fit_transducer(pairs, commonness, edits.align(pairs), inventory) if "context" in families else None,
             Variants.fit(words, surfaces) if "variants" in families else None,
             NgramSpread.fit(words, surfaces, settings.ngram, inventory.size) if "tfidf" in families else None,
         )
@@ -45,6 +47,26 @@ class Knowledge:
     def times_heard(self, words: Ints) -> Ints:
         """Training tokens of each word of the training lexicon, and 0 for -1, a word outside it."""
         return np.append(self.word_counts, 0)[words]
+
+    def usage(self, wordlist: WordList, words: Ints) -> Floats:
+        """Training tokens of these words. One that the tokens leave out gets as many as its frequency implies."""
+        heard = self.times_heard(wordlist.trained_as)
+        if not self.carries_over:
+            return heard[words].astype(float)
+        expected = expected_counts(heard, wordlist.lexicon)[words]
+        untold = (wordlist.trained_as[words] < 0) | withheld(heard[words], expected)
+        return np.where(untold, expected.clip(max=heard.max()), heard[words])
+
+    def rarity(self, wordlist: WordList, words: Ints) -> Floats:
+        """The shortfall in frequency of words that are new to the model.
+
+        An unheard word of the training lexicon counts as new in the measure that the lexicon has been replaced.
+        """
+        trained_as = wordlist.trained_as[words]
+        replaced = np.mean(wordlist.trained_as < 0) * self.carries_over
+        newness = np.where(trained_as < 0, 1, replaced * (self.times_heard(trained_as) == 0))
+        rarity: Floats = newness * wordlist.shortfalls[words]
+        return rarity
 
 
 def _closest_baseforms(words: Ints, surfaces: Sequences, wordlist: WordList, inventory: Inventory) -> Pairs:

@@ -2,7 +2,7 @@
 
 With i baseform phones behind it and j surface phones written, the transducer deletes the next baseform phone,
 replaces it by a surface phone, or inserts one. Deleting the word's edge ends the word. A network with one hidden
-layer gives the odds of these actions from the baseform around i and the last surface phone.
+layer gives the odds of these actions from the baseform around i, the last surface phone, and how common the word is.
 """
 
 import numpy as np
@@ -15,10 +15,11 @@ from lexaccess.knowledge.network import Network
 from lexaccess.phonetics.inventory import Inventory
 
 WINDOW = (0, -2, -1, 1, 2)  # baseform phones that the network sees; the one being read comes first
+PHONE_SLOTS = len(WINDOW) + 1
 CELLS_PER_BATCH = 2**18
 
 
-def fit_transducer(pairs: Pairs, steps: Steps, inventory: Inventory) -> Network:
+def fit_transducer(pairs: Pairs, commonness: Ints, steps: Steps, inventory: Inventory) -> Network:
     """Learn from aligned pairs. Action b < size writes b for the next phone (0 deletes it); size + b inserts b."""
     every_pair = np.arange(len(pairs))
     pair = np.concatenate([steps.pair, every_pair])
@@ -26,20 +27,25 @@ def fit_transducer(pairs: Pairs, steps: Steps, inventory: Inventory) -> Network:
     j = np.concatenate([steps.targets_before, pairs.surfaces.lengths])
     actions = np.concatenate([steps.target + inventory.size * (steps.source == 0), np.zeros_like(every_pair)])
     contexts = _contexts(pairs.baseforms.phones.T, pairs.surfaces.phones.T, i, j, pair, inventory.size)
+    contexts = _with_commonness(contexts, commonness[pair], inventory.size)
 
     prior = EditTable.untrained(inventory).probabilities
     odds = np.hstack([prior, np.tile(prior[0], (inventory.size, 1))])
     odds[0, 1 : inventory.size] = odds[:, inventory.size] = 1e-12  # nothing replaces the edge; no gap is inserted
     action_traits = np.kron(np.eye(2, dtype=np.float32), inventory.traits)
-    return Network.fit(contexts, actions, len(WINDOW) + 1, inventory.traits, action_traits, np.log(odds))
+    levels_reached = np.tri(*inventory.traits.shape, dtype=np.float32)
+    slot_traits = np.stack([*[inventory.traits] * PHONE_SLOTS, levels_reached])
+    return Network.fit(contexts, actions, slot_traits, action_traits, np.log(odds))
 
 
-def log_probabilities(network: Network, pairs: Pairs) -> Floats:
+def log_probabilities(network: Network, pairs: Pairs, commonness: Ints) -> Floats:
     """Of each surface form given its baseform, summed over all alignments."""
     groups, contexts, written = [], [], []
     for rows, baseforms, surfaces in pairs.by_shape(CELLS_PER_BATCH):
         i, j, k = np.ogrid[: len(baseforms) + 1, : len(surfaces) + 1, : len(rows)]
         contexts.append(_contexts(baseforms, surfaces, i, j, k, network.symbols))
+        if len(network.inputs) > PHONE_SLOTS:  # the networks of model format 1 see only phones
+            contexts[-1] = _with_commonness(contexts[-1], commonness[rows], network.symbols)
         written.append(np.broadcast_to(np.pad(surfaces, ((0, 1), (0, 0))), contexts[-1].shape))
         groups.append(rows)
     phones = np.concatenate(written, axis=None)
@@ -58,6 +64,11 @@ def _contexts(baseforms: Ints, surfaces: Ints, i: Ints, j: Ints, pair: Ints, siz
     window = np.ravel_multi_index([baseforms[i + offset, pair] for offset in WINDOW], (size,) * len(WINDOW))
     contexts: Ints = window * size + np.pad(surfaces, ((1, 0), (0, 0)))[j, pair]
     return contexts
+
+
+def _with_commonness(contexts: Ints, commonness: Ints, size: int) -> Ints:
+    longer: Ints = contexts * size + commonness.clip(max=size - 1)
+    return longer
 
 
 def _forward(delete: Floats, replace: Floats, insert: Floats) -> Floats:

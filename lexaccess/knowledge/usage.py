@@ -5,7 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexaccess.align.sequences import Sequences
-from lexaccess.arrays import Floats, Ints, expand, look_up
+from lexaccess.arrays import Bools, Floats, Ints, expand, look_up
+from lexaccess.corpus import Lexicon
+
+WITHHELD_ABOVE = 20  # expected tokens
+
+
+def expected_counts(heard: Ints, lexicon: Lexicon) -> Floats:
+    """The tokens that each word's frequency implies, at the rate of the words that were heard."""
+    if lexicon.frequencies is None or not heard.any():
+        return np.zeros(len(heard))
+    shares = np.exp(lexicon.log_probabilities)
+    expected: Floats = shares * heard.sum() / shares[heard > 0].sum()
+    return expected
+
+
+def withheld(heard: Ints, expected: Floats) -> Bools:
+    """The words that are too common to be missing by chance. Many sets of tokens leave out "the" and "you"."""
+    missing: Bools = (heard == 0) & (expected > WITHHELD_ABOVE)
+    return missing
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
@@ -12,6 +12,7 @@ from lexaccess.align.sequences import Sequences
 from lexaccess.arrays import Floats
 from lexaccess.phonetics import ipa
 from lexaccess.phonetics.notation import Pronunciation
+from lexaccess.phonetics.packed import Packed
 
 MIN_COUNT = 3  # a rarer combination of diacritics is pooled with the nearest phone
 
@@ -23,10 +24,10 @@ class Inventory:
     phones: tuple[str, ...]
 
     @classmethod
-    def collect(cls, baseforms: Iterable[Pronunciation], surfaces: Iterable[Pronunciation]) -> "Inventory":
+    def collect(cls, baseforms: Sequence[Pronunciation], surfaces: Iterable[Pronunciation]) -> "Inventory":
         heard = Counter(chain.from_iterable(surfaces))
         common = {phone for phone, count in heard.items() if count >= MIN_COUNT or not ipa.describe(phone).marks}
-        return cls(tuple(sorted(common.union(chain.from_iterable(baseforms)))))
+        return cls(tuple(sorted(common.union(Packed.of(baseforms).symbols))))
 
     @property
     def size(self) -> int:
@@ -47,22 +48,20 @@ class Inventory:
 
     def encode(self, pronunciations: Sequence[Pronunciation]) -> Sequences:
         """Number the phones. One that the model never met counts as the nearest that it knows."""
-        strangers = set().union(*pronunciations).difference(self.phones)
-        if strangers:
-            pronunciations = [row if strangers.isdisjoint(row) else self._resegment(row) for row in pronunciations]
-            strangers = set().union(*pronunciations).difference(self.phones)
-        numbers = {phone: number for number, phone in enumerate(self.phones, 1)}
-        for stranger in strangers:
-            numbers[stranger] = 1 + int(np.argmin([ipa.distance(stranger, phone) for phone in self.phones]))
-        flat = np.fromiter(map(numbers.__getitem__, chain.from_iterable(pronunciations)), np.int16)
-        return Sequences.from_flat(flat, np.fromiter(map(len, pronunciations), np.intp))
+        packed = Packed.of(pronunciations)
+        if not self._known.issuperset(packed.symbols):
+            packed = Packed.of([self.segment(row) for row in pronunciations])
+        return self.number(packed)
 
-    @cached_property
-    def _letters(self) -> set[str]:
-        return {ipa.describe(phone).letters for phone in self.phones}
+    def number(self, packed: Packed) -> Sequences:
+        """As `encode`, but with exactly one number for each phone."""
+        numbers = np.array([_nearest(self.phones, symbol) for symbol in packed.symbols], np.int16)
+        return Sequences.from_flat(numbers[packed.phones], packed.lengths)
 
-    def _resegment(self, pronunciation: Pronunciation) -> Pronunciation:
-        """Write diphthongs as the model does: `a ɪ` as one phone, or `aɪ` as two."""
+    def segment(self, pronunciation: Pronunciation) -> Pronunciation:
+        """Write diphthongs and affricates as the model does: `a ɪ` as one phone, or `aɪ` and `t͡s` as two."""
+        if self._known.issuperset(pronunciation):
+            return pronunciation
         phones: list[str] = []
         for symbol in pronunciation:
             phone = ipa.describe(symbol)
@@ -70,8 +69,28 @@ class Inventory:
             joined = before + phone.letters
             if before and joined in self._letters and (before not in self._letters or ipa.NONSYLLABIC in phone.marks):
                 phones[-1] = joined
-            elif phone.glide and phone.letters not in self._letters:
+            elif phone.letters in self._letters or len(phone.letters) == 1:
+                phones.append(symbol)
+            elif phone.glide:
                 phones.extend(phone.letters)
+            elif self._letters.issuperset(phone.letters):
+                last = symbol.rindex(phone.letters[-1])
+                phones += [symbol[:last], symbol[last:]]
             else:
                 phones.append(symbol)
         return tuple(phones)
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return set(self.phones)
+
+    @cached_property
+    def _letters(self) -> set[str]:
+        return {ipa.describe(phone).letters for phone in self.phones}
+
+
+@cache
+def _nearest(phones: tuple[str, ...], symbol: str) -> int:
+    if symbol in phones:
+        return 1 + phones.index(symbol)
+    return 1 + int(np.argmin([ipa.distance(symbol, phone) for phone in phones]))

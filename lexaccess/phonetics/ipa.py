@@ -34,10 +34,10 @@ VOICELESS = "\u0325"
 VOICED = "\u032c"
 RHOTIC = "˞"
 VELARISED = "ˠ"
-DIACRITICS = (
-    f"{NASAL}{SYLLABIC}{NONSYLLABIC}{VOICELESS}{VOICED}{RHOTIC}{VELARISED}ːˑʰʱʷʲˤˀⁿˡᵊʼ˔˕"
-    "\u0306\u0308\u0318\u0319\u031a\u031c\u031d\u031e\u031f\u0320\u0324\u032a\u0330\u0339\u033a\u033b\u033c\u033d"
-)
+UNRELEASED = "\u031a"
+# Unicode's modifier letters, combining marks and superscript letters, such as ʰ, the tense mark of t͈, and the ᵐ of ᵐb.
+_MARK_RANGES = ((0x02B0, 0x0360), (0x1D2C, 0x1D6A), (0x1D9B, 0x1DFF), (0x2071, 0x2071), (0x207F, 0x207F))
+DIACRITICS = "".join(chr(code) for first, last in _MARK_RANGES for code in range(first, last + 1))
 
 # Phones that stand in for each other more often than their places in the chart suggest.
 _NEIGHBOURS = {
@@ -90,11 +90,15 @@ class Phone:
 @cache
 def describe(symbol: str) -> Phone:
     letters = "".join(character for character in symbol if character in LETTERS)
-    marks = frozenset(symbol) & frozenset(DIACRITICS)
+    marks = frozenset(character for character in symbol if character in DIACRITICS)
     sound, last = LETTERS[letters[0]], LETTERS[letters[-1]]
     if isinstance(sound, Consonant) and isinstance(last, Consonant) and len(letters) > 1:
-        sound = Consonant(last.place, "affricate", sound.voiced)
+        sound = Consonant(last.place, sound.manner if sound.manner == last.manner else "affricate", sound.voiced)
     return Phone(letters, sound, marks)
+
+
+def is_vowel(symbol: str) -> bool:
+    return isinstance(describe(symbol).sound, Vowel)
 
 
 def traits(symbol: str) -> set[str]:

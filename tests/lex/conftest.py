@@ -1,3 +1,5 @@
+import csv
+import io
 import logging
 import random
 
@@ -89,3 +91,20 @@ def run(folder, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setattr(logging.root, "handlers", [])  # the command installs its own
     return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def rows(run):
+    """The table that a command prints, as a dictionary for each row."""
+
+    def rows(*arguments):
+        result = run(*arguments)
+        assert result.exit_code == 0, result.stderr
+        return list(csv.DictReader(io.StringIO(result.stdout), delimiter="\t"))
+
+    return rows
+
+
+@pytest.fixture(scope="session")
+def english():
+    return lexaccess.load_model()

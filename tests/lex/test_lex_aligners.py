@@ -127,5 +127,5 @@ def test_transducer_sums_over_all_alignments(rows, random):
     net = network.Network(*(random.normal(0, 0.5, shape) for shape in shapes))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(network, "CONTEXTS_IN_CACHE", 7)
-        found = transducer.log_probabilities(net, pairs_of(rows))
+        found = transducer.log_probabilities(net, pairs_of(rows), np.zeros(len(rows), int))
     assert found == pytest.approx([math.log(summed_probability(a, b, net)) for a, b in rows])

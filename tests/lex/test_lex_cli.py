@@ -79,7 +79,7 @@ def test_cross_validation_by_any_column(run, write, folder):
         ("predict --input absent.tsv", 1, "absent.tsv: No such file"),
         ("predict --input .", 1, "no TextGrids"),
         ("evaluate tokens.tsv --features dp+", 2, "add --cv"),
-        ("evaluate tokens.tsv --cv fold", 2, "needs --lexicon"),
+        ("evaluate tokens.tsv --cv fold --model model.npz", 2, "takes no --model"),
         ("train tokens.tsv --lexicon lexicon.tsv -o x.npz --features dp", 2, "unknown features 'dp'"),
         ("train tokens.tsv --lexicon lexicon.tsv -o x.npz --regularisation nan", 2, "above 0"),
         ("train tokens.tsv --lexicon lexicon.tsv -o x.npz --language xx", 1, "language 'xx'"),
@@ -105,3 +105,39 @@ def test_heavy_libraries_load_only_when_needed(folder):
     loaded = "print(*sorted({'numpy', 'scipy', 'parselmouth', 'wordfreq', 'vottool'} & set(sys.modules)))"
     script = f"import sys, lexaccess.cli; {loaded}; lexaccess.load_model(sys.argv[1]).predict(['en']); {loaded}"
     assert python("-c", script, folder / "model.npz").splitlines() == ["", "numpy"]
+
+
+def test_predict_keeps_the_columns_of_its_input(rows, write):
+    path = write("speaker;word;phones;start;Score;note\nana;Water;w aa dx er;-0.5;3;=1+1\n")
+    (row,) = rows("predict", "--input", path, "--model", "model.npz", "--top", 1)
+    assert list(row.items())[4:] == [
+        *{"label": "water", "speaker": "ana", "start": "-0.5", "input_Score": "3", "note": "'=1+1"}.items(),
+        ("table", str(path)),
+        ("line", "2"),
+    ]
+
+
+def test_a_token_without_phones_stops_nothing(run, rows, write, folder, tmp_path):
+    path = write("word\tphones\nhand\tHH_B AE1_I N_E\nand\t\nwater\t+SPN+\nwater\tSIL W_B AA1_I DX_I ER0_E\n")
+    guesses = rows("predict", "--input", path, "--model", "model.npz", "--top", 1, "--explain")
+    assert [row["word"] for row in guesses] == ["hand", "", "", "water"]
+    record = json.loads(run("evaluate", path, "--model", "model.npz", "--json").stdout)
+    assert (record["error"], record["without_phones"], record["not_shortlisted"]) == (50, 2, 0)
+    assert record["baselines"]["levenshtein"]["tokens"] == 4
+    trained = run("train", path, "--features", "edit", "-o", tmp_path / "new.npz")
+    assert "left out 2 of 4 tokens, which have no phones: and, water" in trained.stderr
+    assert rows("predict", "z iy b r ax", "--model", tmp_path / "new.npz")[0]["word"] == "zebra"  # from CMUdict
+
+
+@pytest.mark.parametrize("sentence", ["sh iy hv ae dcl y ix dcl d aa kcl s ux tcl", "dh ax | k ae t", "ðə | kæt"])
+def test_predict_refuses_a_sentence(run, sentence):
+    result = run("predict", sentence)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "lexaccess decode" in result.stderr
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_training(run, monkeypatch):
+    monkeypatch.setattr("lexaccess.train", None)
+    for output in ("tokens.tsv/x.npz", "x" * 300 + ".npz"):
+        result = run("train", "tokens.tsv", "-o", output)
+        assert (result.exit_code, result.stderr[:7]) == (1, "Error: ")

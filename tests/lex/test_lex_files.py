@@ -1,4 +1,5 @@
 import json
+import sys
 import unicodedata
 
 import numpy as np
@@ -37,7 +38,6 @@ def test_tables_as_people_save_them(write, saved):
         ("", "line 1: no header"),
         ("word\tipa\na\tax\n", "line 1: no header with 'word' and 'phones'"),
         ("title\nword\tphones\n\na\tax\nb\tb zz\n", "line 5: unknown phone 'zz'"),
-        ("word\tphones\na\n", "line 2: no phones"),
         ("word\tphones\n\tax\n", "line 2: no word"),
         ("word\tphones\nbe\tb\tiy\n", "line 2: more cells"),
         ("word\tphones\t\nbe\tb\tiy\t\nto\tt\tuw\tx\n", "line 2: more cells"),
@@ -140,11 +140,38 @@ def test_files_that_are_not_whole_models(folder, write, tmp_path):
 def test_newer_and_incomplete_models(folder, tmp_path):
     with np.load(folder / "model.npz") as archive:
         arrays = dict(archive)
-    header = json.loads(arrays["header"].item()) | {"format_version": 2}
+    header = json.loads(arrays["header"].item()) | {"format_version": 3}
     np.savez(tmp_path / "newer.npz", **arrays | {"header": json.dumps(header)})
-    with pytest.raises(LexaccessError, match=r"format 2 is newer.*upgrade"):
+    with pytest.raises(LexaccessError, match=r"format 3 is newer.*upgrade"):
         lexaccess.load_model(tmp_path / "newer.npz")
     for lost in ("weights", "transducer.inputs", "transducer", "variants"):
         np.savez(tmp_path / "part.npz", **{name: array for name, array in arrays.items() if not name.startswith(lost)})
         with pytest.raises(LexaccessError, match="missing or damaged"):
             lexaccess.load_model(tmp_path / "part.npz")
+
+
+def test_damaged_weights_are_refused(folder, tmp_path):
+    with np.load(folder / "model.npz") as archive:
+        arrays = dict(archive)
+    for name in arrays.keys() - {"header"}:
+        array = arrays[name]
+        for damaged in (array * np.nan, array[..., None], array.astype(str), array[:2][:1]):
+            np.savez(tmp_path / "damaged.npz", **arrays | {name: damaged})
+            with pytest.raises(LexaccessError, match="missing or damaged"):
+                lexaccess.load_model(tmp_path / "damaged.npz")
+    np.savez(
+        tmp_path / "large.npz",
+        **arrays | {name: arrays[name] * 0 + 99 for name in ("transducer.inputs", "transducer.outputs")},
+    )
+    with pytest.raises(LexaccessError, match="weights are damaged"):
+        lexaccess.load_model(tmp_path / "large.npz").predict(["en"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links and modes are POSIX's")
+def test_saving_keeps_links_and_permissions(model, write, tmp_path):
+    private, link = write("old", "private.npz"), tmp_path / "link.npz"
+    private.chmod(0o600)
+    link.symlink_to(private)
+    lexaccess.save_model(model, link)
+    assert (link.is_symlink(), private.stat().st_mode & 0o777) == (True, 0o600)
+    assert lexaccess.load_model(private).provenance == model.provenance

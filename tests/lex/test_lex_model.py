@@ -1,9 +1,19 @@
+import itertools
 from dataclasses import replace
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import lexaccess
-from lexaccess import LexaccessError, Lexicon, Settings, Token
+from lexaccess import (
+    LexaccessError,
+    Lexicon,
+    Settings,
+    Token,
+    training,  # noqa: F401  (it loads scipy, whose threads are counted too)
+)
+from lexaccess.knowledge.summary import Knowledge
+from lexaccess.phonetics.notation import parse
 from lexaccess.settings import FAMILIES, LEARNERS
 
 
@@ -64,13 +74,13 @@ def test_training_is_repeatable(model, tokens, lexicon):
 
 
 def test_heard_variants_are_weighed_out_of_fold(lexicon):
-    """No form is ever repeated. In fold, "heard so" would be true of every right word and get a large weight."""
-    forms = [f"{onset} {vowel} t er" for onset in "bw" for vowel in ("aa", "ih", "ow", "uw", "ae", "iy")]
-    tokens = [Token.of("water" if form[0] == "w" else "better", form) for form in forms]
-    model = lexaccess.train(tokens, lexicon, Settings("edit,variants"))
-    (explanation,) = lexaccess.explain(model, forms[0], ["better"])
-    assert "variants: likeness to heard forms" in explanation.contributions
-    assert "variants: heard so in training" not in explanation.contributions
+    """The two words are said alike, and never twice the same. Only in fold could the heard forms tell them apart."""
+    forms = [f"{vowel} t er" for vowel in ("aa", "ih", "ow", "uw", "ae", "iy", "eh", "ao", "ey", "ah", "uh", "ay")]
+    tokens = [Token.of(("two", "too")[k % 2], form) for k, form in enumerate(forms)]
+    model = lexaccess.train(tokens, lexicon, Settings("edit,variants", regularisation=0.1))
+    heard, other = lexaccess.explain(model, forms[0], ["two", "too"])
+    assert any(name.startswith("variants") for name in heard.contributions)
+    assert sum(heard.contributions.values()) < sum(other.contributions.values()) + 1
 
 
 def test_memory_is_left_out_when_folds_share_no_word(tokens, lexicon):
@@ -116,3 +126,54 @@ def test_the_pretrained_model_knows_english_and_no_particular_word():
     assert best(model, *forms) == ["probably", "the", "water", "boy", "something"]
     assert model.settings.families == Settings("portable").families
     assert (model.training_lexicon, model.knowledge.variants, model.knowledge.word_counts.size) == (None, None, 0)
+
+
+def test_a_model_carries_over_to_common_words_that_its_tokens_lack(model, english):
+    """The lexicon's commonest words are never said, which would make the weight of frequency negative."""
+    model = model.with_lexicon(english.lexicon)
+    assert best(model, "dh ax", "t uw", "y uw", "w aa dx er") == ["the", "to", "you", "water"]
+
+
+def test_the_weight_of_frequency_is_never_negative():
+    entries = {"bee": "b iy", "be": "b iy", "tee": "t iy", "tea": "t iy"}
+    lexicon = Lexicon.of(entries.items(), {"bee": 1, "be": 2, "tee": 1, "tea": 2})
+    model = lexaccess.train(
+        [Token.of(word, entries[word]) for word in ("bee", "tee")] * 4, lexicon, Settings("portable")
+    )
+    assert best(model.with_lexicon(Lexicon.of([("sea", "s iy"), ("see", "s iy")])), "s iy") == ["see"]
+
+
+def test_training_uses_one_thread_and_then_gives_them_back(tokens, lexicon, monkeypatch):
+    def threads():
+        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+    during, fit = set(), Knowledge.fit
+    monkeypatch.setattr(Knowledge, "fit", lambda *arguments: during.update(threads()) or fit(*arguments))
+    with threadpool_limits(2):
+        before = threads()
+        lexaccess.train(tokens, lexicon, Settings("edit"))
+        assert (during, threads()) == ({1} if before else set(), before)
+
+
+def test_a_match_is_the_score_without_frequency(model):
+    (explanation,) = lexaccess.explain(model, "w aa dx er", ["water"])
+    kept = [value for name, value in explanation.contributions.items() if not name.startswith(("frequency", "counts"))]
+    water, silence, walker = model.match([("w aa dx er", "Water"), ("sil", "water"), ("w aa dx er", "walker")])
+    assert water.score == pytest.approx(sum(kept), abs=1e-4)
+    assert 1 > water.probability > walker.probability > silence.probability == 0
+    with pytest.raises(LexaccessError, match="'zebra' is not in the lexicon"):
+        model.match([("z iy", "zebra")])
+
+
+def test_the_probabilities_of_a_words_forms_add_up_to_one(english):
+    phones = english.inventory.phones
+    forms = [Token("", form) for length in (1, 2) for form in itertools.product(phones, repeat=length)]
+    assert 0.85 < sum(match.probability for match in english.match((form, "oh") for form in forms)) <= 1
+
+
+def test_the_english_lexicon_is_cmudict_with_wordfreqs_figures():
+    lexicon = lexaccess.english_lexicon()
+    assert lexicon.frequencies is None
+    assert lexicon.baseforms_of("tomato") == [parse("t ax m ey t ow"), parse("t ax m aa t ow")]
+    assert list(lexicon.baseforms)[-1] == lexicon.baseforms[-1]
+    assert lexicon.with_frequencies("en").frequencies[lexicon.numbers["the"]] == pytest.approx(0.05, rel=0.2)

@@ -6,6 +6,8 @@ CUNY-CL/wikipron, CC BY-SA), and released/lexaccess.tsv is what `predict --top 1
 
 from pathlib import Path
 
+import lexaccess
+
 RELEASED = Path(__file__).parent / "released"
 
 
@@ -14,3 +16,18 @@ def test_a_model_of_format_1_gives_its_table(run):
     pronunciations = [row.split("\t")[0] for row in table[1:]]
     result = run("predict", *pronunciations, "--model", RELEASED / "lexaccess.npz", "--top", 1)
     assert result.stdout.splitlines() == table
+
+
+def test_a_model_of_format_1_is_the_same_when_saved_again(tmp_path):
+    model = lexaccess.load_model(RELEASED / "lexaccess.npz")
+    lexaccess.save_model(model, tmp_path / "again.npz")
+    assert lexaccess.load_model(tmp_path / "again.npz").predict(["ə b ɛ ɚ"]) == model.predict(["ə b ɛ ɚ"])
+
+
+def test_word_counts_of_format_1_keep_their_scores_under_another_lexicon():
+    """counts.npz is version 0.1.0's default model of the made-up tokens of conftest.py. The scores are its own."""
+    model = lexaccess.load_model(RELEASED / "counts.npz", lexaccess.english_lexicon())
+    found = [
+        [(word, round(score, 3)) for word, score in guesses] for guesses in model.predict(["ax n", "dh ax"], top=2)
+    ]
+    assert found == [[("and", 1.107), ("an", -1.091)], [("the", -1.391), ("that", -3.779)]]

@@ -1,9 +1,12 @@
+import csv
 from pathlib import Path
 
 import pytest
 
 import lexaccess
 from lexaccess import LexaccessError
+from vottool.files import corpus
+from vottool.tokens import speakers, tiers
 
 FORMATS = Path(__file__).parents[1] / "formats" / "textgrid"
 PLAIN = (
@@ -41,10 +44,10 @@ def test_encodings_and_awkward_labels(write, encoding, mark):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("zero_length", "Praat drops the label 'AA1'"),
-        ("count_too_small", "Praat drops the label 'AA1'"),
-        ("truncated", "not a readable TextGrid"),
-        ("absent", "not a readable TextGrid"),
+        ("zero_length", "labels that Praat drops"),
+        ("count_too_small", "labels that Praat drops"),
+        ("truncated", "is damaged"),
+        ("absent", "does not exist"),
         ("duplicate_names", "two tiers are named 'phones'"),
         ("utf16le", "'café' at 0.500 s: unknown phone 'tʰ'"),
     ],
@@ -57,9 +60,22 @@ def test_refusals(name, message):
 def test_speakers_come_from_tier_names_then_folders_then_files(write, tmp_path):
     two = {"Ana - words": ["be"], "Ana - phones": ["B", "IY1"], "Bo - word": ["a"], "Bo - phone": ["AH0"]}
     write(grid(**two), "both.TextGrid")
-    write(grid(**{"utt - words": ["a"], "utt - phones": ["EY1"]}), "cy/1.textgrid")
+    write(grid(words=["a"], phones=["EY1"]), "cy/1.textgrid")
     write(grid(Words=["a"], Phones=["ax"]), "di.TextGrid")
     assert read(tmp_path) == [("Ana", "be", "B IY1"), ("Bo", "a", "AH0"), ("cy", "a", "EY1"), ("di", "a", "ax")]
+
+
+@pytest.mark.parametrize("prefix", ["", "Ana - ", "utt - ", "Speaker 1 - ", "Interviewer - ", "B – "])
+@pytest.mark.parametrize("name", ["a.TextGrid", "cy/a.TextGrid"])
+def test_the_speaker_is_the_one_that_vottool_names(write, tmp_path, prefix, name):
+    write(grid(**{f"{prefix}words": ["be"], f"{prefix}phones": ["B", "IY1"]}), name)
+    (recording,) = corpus.find(tmp_path, need="textgrid").recordings
+    assert read(tmp_path) == [(speakers.speaker(recording, tiers.split(f"{prefix}phones")[0]), "be", "B IY1")]
+
+
+def test_a_lone_word_tier_serves_the_one_speaker(write):
+    path = write(grid(**{"words": ["be"], "Ana - phones": ["B", "IY1"]}), "a.TextGrid")
+    assert read(path) == [("Ana", "be", "B IY1")]
 
 
 def test_other_tier_names(write):
@@ -75,3 +91,35 @@ def test_words_without_phones_are_reported(write, caplog):
     )
     assert read(path) == [("a", "pau", "P")]
     assert "1 words without phones, such as '<unk>' at 3.000 s" in caplog.text
+
+
+def test_rows_can_be_traced_to_the_audio(write, run):
+    path = write(
+        grid(words=["", "and", "water"], phones=["", "", "", "", "ae", "n", "", "", "w", "aa", "dx", "er"]),
+        "ana.TextGrid",
+    )
+    header, *rows = run("predict", "--input", path, "--model", "model.npz", "--top", 1).stdout.splitlines()
+    assert header.split("\t")[4:] == ["label", "speaker", "file", "start", "end"]
+    assert rows[1].split("\t")[4:] == ["water", "ana", "ana.TextGrid", "8.0000", "12.0000"]
+
+
+def test_a_process_has_the_time_of_its_phone(write, run):
+    phones = ["tcl", "t", "w", "eh", "nx", "iy", "k", "aa", "n", "t", "ae", "kcl"]
+    path = write(grid(words=["twenty", "contact"], phones=phones), "a.TextGrid")
+    rows = csv.DictReader(run("processes", path).stdout.splitlines(), delimiter="\t")
+    assert [(row["process"], row["word"], float(row["time"]), row["file"]) for row in rows] == [
+        ("nasal-flapping", "twenty", 4, "a.TextGrid"),
+        ("deletion", "twenty", 5, "a.TextGrid"),
+        ("unreleased", "contact", 11, "a.TextGrid"),
+        ("deletion", "contact", 12, "a.TextGrid"),
+    ]
+
+
+def test_utterances_end_at_long_pauses_and_use_words_only_when_asked(write):
+    phones = ["ae", "n", "t", "uw", "sil", "", "hh", "ae", "n", "d", "", ""]
+    path = write(grid(words=["and", "two", "", "hand", "", ""], phones=phones), "a.TextGrid")
+    first, second = lexaccess.read_utterances(path)
+    assert (first.written, first.marked, second.written) == ("ae n t uw", False, "hh ae n d")
+    assert dict(second.columns) == {"speaker": "a", "file": "a.TextGrid", "start": "6.0000", "end": "10.0000"}
+    first, _ = lexaccess.read_utterances(path, word_tier="words")
+    assert (first.written, first.marked, first.words) == ("ae n | t uw", True, "and two")

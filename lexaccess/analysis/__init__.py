@@ -1,0 +1,1 @@
+"""How words were said, for tokens whose word is known."""

@@ -9,6 +9,7 @@ import click
 
 from vottool import __version__, defaults
 from vottool.cli import options
+from vottool.cli.align import aligner
 from vottool.cli.columns import columns
 from vottool.cli.console import Console
 from vottool.cli.tabulating import make_table
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.paths
+@aligner
 @click.option("--model", default=defaults.MODEL, metavar="FILE|NAME", help="A trained model, `default` or `paper`.")
 @options.csv
 @click.option("--out-dir", type=options.FOLDER, help="Write copies of the TextGrids here. [default: in place]")
@@ -45,7 +47,8 @@ def predict(
 ) -> None:
     """Measure VOT: add a tier to each TextGrid, and make one table.
 
-    A PATH is a folder, a recording or a TextGrid.
+    A PATH is a folder, a recording or a TextGrid. The stops come from the recordings' words if you give --language,
+    and otherwise from an aligner's tiers.
     """
     from vottool.measuring.prediction import Predictor
     from vottool.models.store import load_model

@@ -36,7 +36,7 @@ def make_table(
     from vottool.tokens.status import Review, Status
 
     if csv:
-        outputs.check(csv, "table", [*paths, *inputs, *getattr(maker.columns, "inputs", ())])
+        outputs.check(csv, "table", [*paths, *inputs, *maker.inputs])
     statuses, reviews, speakers = Counter[str](), Counter[str](), set()
 
     def tallied(rows: Iterator[Row]) -> Iterator[Row]:

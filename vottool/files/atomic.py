@@ -58,10 +58,13 @@ def replacing(
 
 
 def check_writable(path: Path) -> None:
-    """Fail now if `replacing` would fail later for want of a folder or a permission."""
+    """Fail now if `replacing` would fail later for want of a folder or a permission, or for a lock."""
     if not is_stream(path):
         with _explained(path):
-            folder = next(folder for folder in _writable_target(path).parents if folder.exists())
+            target = _writable_target(path)
+            if target.exists():
+                target.open("ab").close()  # on Windows this fails for a table that is open in Excel
+            folder = next(folder for folder in target.parents if folder.exists())
             with _draft_in(folder) as draft:
                 draft.touch()
 

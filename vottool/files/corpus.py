@@ -80,7 +80,7 @@ def find(
         elif candidates:
             names = " and ".join(map(str, candidates[:3]))
             corpus.failures.append(f"{grid} could belong to {names}. Name the right one, or move the others away.")
-        elif need == "both":
+        else:
             corpus.failures.append(f"{grid} has no recording of the same name. Add it, or give --audio-dir.")
 
     for grid in grids:
@@ -93,7 +93,9 @@ def find(
             elif sound.suffix.lower() in _VIDEO and corpus.recordings:  # among aligned recordings, likely a stimulus
                 corpus.counts[PASSED_OVER, f"{sound.suffix.lower()} with no TextGrid"] += len(candidates)
             else:
-                corpus.failures.append(f"{sound} has no TextGrid of the same name. Add it, or use predict --detect.")
+                corpus.failures.append(
+                    f"{sound} has no TextGrid of the same name. Add one, or use predict --language or predict --detect."
+                )
     corpus.counts.update((PASSED_OVER, f"{twin.suffix.lower()} beside a namesake") for twin in partners.twins)
     if need == "textgrid":
         corpus.counts.clear()

@@ -41,6 +41,11 @@ class Exporter:
     columns: Columns = field(default_factory=Columns)
     audio_dir: Path | None = None
 
+    @property
+    def inputs(self) -> list[Path]:
+        """The files besides the corpus that it reads, which no output may replace."""
+        return self.columns.inputs
+
     def run(
         self, paths: corpus.Paths, workers: Workers | None = None, progress: Progress | None = None
     ) -> Iterator[Outcome[Row]]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vottool import defaults
 from vottool.audio.sound import Sound
@@ -31,13 +32,22 @@ from vottool.tokens.sources import TokenSource
 from vottool.tokens.timeline import Timeline
 from vottool.tokens.workfile import WorkFile
 
+if TYPE_CHECKING:
+    from vottool.aligning.aligner import Aligner
+
 
 @dataclass(frozen=True, kw_only=True)
 class Predictor:
-    """How to measure. Each field is the `predict` option of the same name."""
+    """How to measure. Each field is the `predict` option of the same name, and `aligner` stands for `--language`.
+
+    >>> predictor = Predictor(selection=Selection(stops=["P", "B"]), out_dir="measured")
+    >>> [row.word for row in predict("examples", predictor).values]
+    ['pie', 'buy']
+    """
 
     model: Model = field(default_factory=load_model)
     selection: Selection = field(default_factory=Selection)
+    aligner: Aligner | None = None
     detect: bool = False
     signed: bool = True  # False is --sign positive
     use_labels: bool = True  # False is --sign sound
@@ -55,6 +65,11 @@ class Predictor:
     def __post_init__(self) -> None:
         if self.out_dir is not None:
             object.__setattr__(self, "out_dir", corpus.as_list(self.out_dir)[0])
+        if aligner := self.aligner:
+            shared = replace(
+                aligner, channel=aligner.channel or self.channel, encoding=aligner.encoding or self.encoding
+            )
+            object.__setattr__(self, "aligner", shared)
         chosen = self.selection
         inputs = [chosen.window_tier, chosen.phone_tier, chosen.word_tier, *tiers.PHONE_TIERS, *tiers.WORD_TIERS]
         taken = {tiers.split(name)[1].casefold() for name in (*inputs, SPEECH_TIER, tiers.UNSAID_TIER) if name}
@@ -66,19 +81,39 @@ class Predictor:
             raise UsageError("--update keeps hand corrections and --overwrite discards them. Give one of the two.")
         if self.detect and chosen != Selection(speaker_pattern=chosen.speaker_pattern):
             raise UsageError("--detect finds the tokens itself. Drop it, or the options that choose tokens.")
+        if self.aligner and (self.detect or chosen.window_tier):
+            other = "--detect" if self.detect else "--window-tier"
+            raise UsageError(f"--language finds the stops from the words, and {other} in another way. Drop one.")
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files besides the corpus that it reads, which no output may replace."""
+        own = (self.aligner.words, self.aligner.dictionary) if self.aligner else ()
+        return [*self.columns.inputs, *filter(None, own)]
 
     def run(
         self, paths: corpus.Paths, workers: Workers | None = None, progress: Progress | None = None
     ) -> Iterator[Outcome[Row]]:
         """An outcome for each recording, as soon as its TextGrid is written."""
-        need: corpus.Need = "audio" if self.detect else "both"
-        found = corpus.find(
-            paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir, recorded_at=record.existing_recording
-        )
+        paths = corpus.as_list(paths)
+        found = self._find(paths, "audio" if self.detect or self.aligner else "both")
+        if not found.recordings:
+            self._ask_for_language(paths)
         if self.out_dir is not None and found.recordings:
             atomic.check_writable(self.out_dir / ".any")
         job = functools.partial(self._recording, self.selection.over(found, self.encoding))
         return self.columns.run(job, found, workers, progress)
+
+    def _find(self, paths: corpus.Paths, need: corpus.Need) -> corpus.Corpus:
+        return corpus.find(
+            paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir, recorded_at=record.existing_recording
+        )
+
+    def _ask_for_language(self, paths: corpus.Paths) -> None:
+        from vottool.aligning.aligner import has_words_to_align
+
+        if any(has_words_to_align(recording, None) for recording in self._find(paths, "audio").recordings):
+            raise UsageError("the recordings have transcripts and no TextGrids. Name their language: --language en.")
 
     def _recording(self, selection: Selection, recording: Recording, spread: Spread) -> Outcome[Row]:
         file, source = self._open(recording, selection)
@@ -117,8 +152,16 @@ class Predictor:
             with Sound(recording.audio, self.channel) as sound:
                 file = WorkFile.open(recording, self.out_dir, self.encoding, TextGrid(0, sound.duration))
                 return file, Detected(file.grid, recording, selection, sound, anew=self.overwrite)
-        file = WorkFile.open(recording, self.out_dir, self.encoding)
-        source = sources.from_tiers(file.grid, recording, selection)
+        if self.aligner:
+            with Sound(recording.audio, self.channel) as sound:
+                file = WorkFile.open(recording, self.out_dir, self.encoding, TextGrid(0, sound.duration))
+            aligned = self.aligner.align(recording, file.grid)
+            source = sources.from_tiers(aligned.grid, recording, selection)
+            source.notes += aligned.notes
+            source.counts += aligned.counts
+        else:
+            file = WorkFile.open(recording, self.out_dir, self.encoding)
+            source = sources.from_tiers(file.grid, recording, selection)
         if len(source.prefixes) > 1 and tiers.split(self.tier)[0]:
             raise VotError(f'{recording.textgrid} has several speakers, and --tier "{self.tier}" names one. Drop that.')
         return file, source
@@ -160,5 +203,14 @@ class Predictor:
 
 
 def predict(paths: corpus.Paths, predictor: Predictor | None = None, *, workers: Workers | None = None) -> Outcome[Row]:
-    """Measure, write the TextGrids and return all the rows. Check `failures`: a bad file does not raise."""
+    """Measure the recordings, write their TextGrids, and return the table's rows as the outcome's `values`.
+
+    A row has the table's columns as attributes. Times are seconds, and names that end in `_ms` are milliseconds.
+    A bad file does not raise an error, so check the outcome's `failures` and `notes`.
+
+    >>> outcome = predict("examples", Predictor(out_dir="measured"))
+    >>> row = outcome.values[0]
+    >>> row.word, row.status == "ok", 60 < row.vot_ms < 120, outcome.failures
+    ('pie', True, True, [])
+    """
     return Outcome.gather((predictor or Predictor()).run(paths, workers))

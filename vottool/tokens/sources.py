@@ -150,7 +150,7 @@ class AlignerTiers(TokenSource):
         if not self._phone_tiers:
             raise VotError(
                 f"{self.recording.textgrid} has no phone tier of a usual name. Its tiers are {self.grid.tier_names()}. "
-                "Give one with --phone-tier or --window-tier."
+                "Give one with --phone-tier or --window-tier, or have its words aligned with --language."
             )
         return self._phone_tiers.keys()
 

@@ -1,0 +1,83 @@
+"""`predict --language`: from recordings and their words to the table."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from synthetic import edit_tier, recording, tier_names
+
+import vottool
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+WORDS = ["pie", "buy", "tie", "die", "cap", "gap"]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "recordings").mkdir()
+    shutil.copy(EXAMPLES / "synthetic_words.wav", folder / "list.wav")
+    (folder / "list.txt").write_text("Pie, buy, tie, die, cap, gap.", encoding="utf-8")
+    return folder
+
+
+def test_words_give_the_values_that_an_aligners_tiers_give(run, folder, tmp_path):
+    rows, known = run("predict", folder, "--language", "en").rows, run("predict", EXAMPLES, "--out-dir", tmp_path).rows
+    assert [row["word"] for row in rows] == WORDS
+    assert [float(row["vot_ms"]) for row in rows] == pytest.approx([float(row["vot_ms"]) for row in known], abs=3)
+    assert {"words", "phones", "auto_vot"} <= set(tier_names(folder / "list.TextGrid"))
+
+
+def test_a_rerun_keeps_the_alignment_and_the_corrections(run, folder):
+    run("predict", folder, "--language", "en")
+    edit_tier(folder / "list.TextGrid", "words", 0, label="pi")
+    edit_tier(folder / "list.TextGrid", "auto_vot", 2, label="x")
+    for command in (["predict", "--language", "en"], ["predict"], ["export"]):
+        rows = run(*command, folder).rows
+        assert (rows[0]["word"], rows[2]["review"], len(rows)) == ("pi", "excluded", 6)
+    rows = run("predict", folder, "--language", "en", "--overwrite").rows
+    assert (rows[0]["word"], rows[2]["review"]) == ("pi", "auto")
+
+
+def test_copies_leave_the_folder_as_it_is_and_can_be_exported(run, folder, tmp_path):
+    first = run("predict", folder, "--language", "en", "--out-dir", tmp_path / "out").rows
+    assert sorted(path.name for path in folder.iterdir()) == ["list.txt", "list.wav"]
+    assert run("predict", folder, "--language", "en", "--out-dir", tmp_path / "out").rows == first
+    assert run("export", tmp_path / "out").rows == first
+
+
+def test_a_word_that_was_not_said_has_a_row_and_no_number(run, folder, tmp_path):
+    (words := tmp_path / "words.txt").write_text("\n".join([*WORDS[:3], "telephone", *WORDS[3:]]), encoding="utf-8")
+    rows = run("predict", folder, "--language", "en", "--words", words).rows
+    assert [(row["word"], row["vot_ms"]) for row in rows if row["status"] != "ok"] == [("telephone", "")]
+    assert rows[3]["status"] == "not_said"
+    assert run("export", folder).rows == rows
+
+
+def test_words_without_a_language_get_one_message(run, folder):
+    assert "--language" in run("predict", folder, code=2).stderr
+    recording(folder / "aligned.wav")
+    mixed = run("predict", folder, code=1)
+    assert "--language" in mixed.stderr
+    assert len(mixed.rows) == 2
+
+
+def test_a_textgrid_with_no_recording_is_named(run, folder):
+    shutil.copy(EXAMPLES / "synthetic_words.TextGrid", folder / "other.TextGrid")
+    result = run("predict", folder, "--language", "en", code=1)
+    assert "other.TextGrid has no recording" in result.stderr
+    assert len(result.rows) == 6
+
+
+@pytest.mark.parametrize("option", [["--detect"], ["--window-tier", "window"]])
+def test_another_source_of_tokens_is_refused(run, folder, option):
+    assert option[0] in run("predict", folder, "--language", "en", *option, code=2).stderr
+
+
+def test_the_table_never_replaces_the_word_list(run, folder, tmp_path):
+    (words := tmp_path / "words.csv").write_text("pie\nbuy\n", encoding="utf-8")
+    run("predict", folder, "--language", "en", "--words", words, "--csv", words, code=2)
+    assert words.read_text(encoding="utf-8") == "pie\nbuy\n"
+
+
+def test_the_aligner_listens_to_the_predictors_channel():
+    assert vottool.Predictor(aligner=vottool.Aligner("en"), channel=2).aligner.channel == 2

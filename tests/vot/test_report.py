@@ -40,7 +40,7 @@ def section(page, name):
 
 
 def cells(html):
-    rows = re.findall(r"<tr><td.*?</tr>", html)
+    rows = re.findall(r"<tr><td.*?</tr>", html.replace("\n", ""))
     return [[re.sub("<.*?>", "", cell) for cell in re.findall(r"<td.*?</td>", row)] for row in rows]
 
 

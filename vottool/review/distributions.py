@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +13,24 @@ from vottool.audio.clip import Array
 from vottool.review import tables
 from vottool.review.entries import Entry
 
-_BINS, _WIDTH, _BOX = 80, 480, 9  # the last two are pixels
-_TALL, _SHORT = 56, 32
-_MOST_STEPS = 10
+WIDTH, _TALL, _SHORT, _BOX = 480, 56, 32, 9  # pixels
+_BINS, _MOST_STEPS = 80, 10
+
+
+class Histogram(NamedTuple):
+    """Places are pixels."""
+
+    values: int
+    height: int
+    floor: int
+    bars: str  # an SVG path
+    quartiles: list[int]
+    zero: int | None
+
+
+class Distribution(NamedTuple):
+    figures: list[str]
+    histogram: Histogram | None
 
 
 def axis(entries: Sequence[Entry], *, from_zero: bool) -> Array:
@@ -27,38 +43,38 @@ def axis(entries: Sequence[Entry], *, from_zero: bool) -> Array:
     return ticks
 
 
+def labels(ticks: Array) -> list[tuple[int, str]]:
+    """Each tick's place in pixels, and its label."""
+    return [(_x(tick, ticks), f"{tick:g}") for tick in ticks]
+
+
 def distribution(
     entries: Sequence[Entry], headings: Sequence[str], keys: Sequence[tuple[str, ...]], ticks: Array
-) -> str:
+) -> tables.Grouped[Distribution]:
     """A row for each of the entries' `keys`, whose parts have the `headings`. Excluded tokens are in no row."""
     groups = defaultdict(list)
     for entry, key in zip(entries, keys, strict=True):
         if not entry.excluded:
             groups[key].append(entry)
     height = _TALL if len(groups) <= tables.FEW_ROWS else _SHORT
-    labels = "".join(f'<text x="{_x(tick, ticks)}" y="12">{tick:g}</text>' for tick in ticks)
-    head = tables.numbers(("Tokens", "Measured", "Median", "Quartiles", "Prevoiced", "Burstless"), "th")
-    head += f'<th><svg width="{_WIDTH}" height="16">{labels}</svg></th>'
-    return tables.grouped(headings, head, groups, lambda group: _cells(group, ticks, height))
+    return tables.grouped(headings, groups, lambda group: _distribution(group, ticks, height))
 
 
 def _values(entries: Sequence[Entry]) -> list[float]:
     return [entry.value for entry in entries if entry.value is not None and entry.counts]
 
 
-def _cells(group: list[Entry], ticks: Array, height: int) -> str:
+def _distribution(group: list[Entry], ticks: Array, height: int) -> Distribution:
     values = _values(group)
     prevoiced = _share([entry.vot_ms < 0 for entry in group if entry.vot_ms is not None and entry.counts])
     burstless = _share([entry.release == "none" for entry in group if entry.release])
-    middle, drawing = (tables.NOTHING, tables.NOTHING), ""
+    middle, histogram = (tables.NOTHING, tables.NOTHING), None
     if values:
         low, median, high = np.percentile(values, [25, 50, 75])
         decimals = 0 if ticks[1] - ticks[0] >= 2 else 2
         middle = f"{median:z.{decimals + 1}f}", f"{low:z.{decimals}f} to {high:z.{decimals}f}"
-        drawing = _drawing(np.array(values), (low, median, high), ticks, height)
-    return (
-        tables.numbers((f"{len(group):,}", f"{len(values):,}", *middle, prevoiced, burstless)) + f"<td>{drawing}</td>"
-    )
+        histogram = _histogram(np.array(values), (low, median, high), ticks, height)
+    return Distribution([f"{len(group):,}", f"{len(values):,}", *middle, prevoiced, burstless], histogram)
 
 
 def _share(answers: list[bool]) -> str:
@@ -68,20 +84,14 @@ def _share(answers: list[bool]) -> str:
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
 
 
-def _drawing(values: Array, quartiles: tuple[float, float, float], ticks: Array, height: int) -> str:
-    """A histogram, and under it a bar from quartile to quartile with a dot at the median."""
-    floor, width = height - _BOX, _WIDTH // _BINS
+def _histogram(values: Array, quartiles: tuple[float, float, float], ticks: Array, height: int) -> Histogram:
+    floor, width = height - _BOX, WIDTH // _BINS
     counts, _ = np.histogram(np.clip(values, ticks[0], ticks[-1]), _BINS, (ticks[0], ticks[-1]))
     heights = np.ceil(counts / counts.max() * (floor - 2)).astype(int)
     bars = "".join(f"M{i * width} {floor}v-{heights[i]}h{width}v{heights[i]}" for i in np.flatnonzero(counts))
-    low, median, high = (_x(value, ticks) for value in quartiles)
-    zero = f'<path class="tick" d="M{_x(0, ticks)} 0V{height}"/>' if ticks[0] <= 0 <= ticks[-1] else ""
-    label = f"Histogram of {len(values):,} values"
-    return (
-        f'<svg width="{_WIDTH}" height="{height}" role="img" aria-label="{label}"><path class="bars" d="{bars}"/>{zero}'
-        f'<path class="box" d="M{low} {floor + 5}H{high}"/><circle cx="{median}" cy="{floor + 5}" r="3.5"/></svg>'
-    )
+    zero = _x(0, ticks) if ticks[0] <= 0 <= ticks[-1] else None
+    return Histogram(len(values), height, floor, bars, [_x(value, ticks) for value in quartiles], zero)
 
 
 def _x(value: float, ticks: Array) -> int:
-    return min(max(round(float((value - ticks[0]) / (ticks[-1] - ticks[0])) * _WIDTH), 0), _WIDTH)
+    return min(max(round(float((value - ticks[0]) / (ticks[-1] - ticks[0])) * WIDTH), 0), WIDTH)

@@ -1,18 +1,18 @@
-"""Fill in the report's page. It runs no script, and every text of the user's is escaped."""
+"""Fill in the report's page. It runs no script, and the templates escape every text."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
-from importlib import resources
-from string import Template
+
+import jinja2
 
 from vottool import __version__
-from vottool.review import ranking, tables
-from vottool.review.distributions import axis, distribution
+from vottool.review import distributions, pictures, ranking, tables
+from vottool.review.distributions import distribution
 from vottool.review.entries import Entry
 from vottool.review.methods import methods
+from vottool.review.pictures import Picture
 from vottool.review.ranking import Oddness
 from vottool.tokens.status import Review, Status
 
@@ -47,54 +47,47 @@ _REVIEWS: dict[str, str] = {
 
 @dataclass(frozen=True)
 class Shown:
-    """The tokens that get a card. `pictures` holds HTML, and a token that it lacks is listed without one."""
+    """The tokens that get a card. One that `pictures` lacks is listed without a picture."""
 
     doubtful: Sequence[Entry]
     unmeasured: Sequence[Entry]
     oddness: Mapping[Entry, Oddness]
-    pictures: Mapping[Entry, str]
+    pictures: Mapping[Entry, Picture]
 
 
 def page(title: str, entries: Sequence[Entry], column: str, by: Sequence[str], shown: Shown) -> str:
     """`column` names the entries' `value`, and `by` the parts of their `group`."""
-    measure, ticks = _MEASURES.get(column.casefold(), column), axis(entries, from_zero=column.endswith("_ms"))
-    speakers, files = len({entry.speaker for entry in entries}), len({entry.file for entry in entries})
-    groups = []
+    ticks = distributions.axis(entries, from_zero=column.endswith("_ms"))
     each_alone = [(index, index + 1) for index in range(len(by))]
-    for first, last in each_alone + [(0, len(by))] * (len(by) > 1):
-        table = distribution(entries, by[first:last], [entry.group[first:last] for entry in entries], ticks)
-        groups.append(f"<h2>{escape(measure)}, by <bdi>{escape(' and '.join(by[first:last]))}</bdi></h2>\n{table}")
-    template = Template(resources.files("vottool.review").joinpath("page.html").read_text(encoding="utf-8"))
-    return template.substitute(
-        title=escape(title),
-        overview=f"Tokens: {len(entries):,}. Speakers: {speakers:,}. Recordings: {files:,}.",
-        measure=escape(measure),
-        groups="\n".join(groups),
+    groups = [
+        distribution(entries, by[first:last], [entry.group[first:last] for entry in entries], ticks)
+        for first, last in each_alone + [(0, len(by))] * (len(by) > 1)
+    ]
+    unusual = {entry: odd for entry, odd in shown.oddness.items() if odd.distance > ranking.UNUSUAL}
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("vottool.review", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["thousands"] = "{:,}".format
+    templates.globals |= {"axis": distributions.labels(ticks), "distributions": distributions, "pictures": pictures}
+    return templates.get_template("page.html").render(
+        title=title,
+        tokens=len(entries),
+        speakers=len({entry.speaker for entry in entries}),
+        files=len({entry.file for entry in entries}),
+        measure=_MEASURES.get(column.casefold(), column),
+        groups=groups,
         by_phone=distribution(entries, ["Phone"], [(entry.phone,) for entry in entries], ticks),
         by_speaker=distribution(entries, ["Speaker", "Phone"], [(e.speaker, e.phone) for e in entries], ticks),
         statuses=tables.counts([entry.status for entry in entries], _STATUSES),
         reviews=tables.counts([entry.review or Review.UNKNOWN for entry in entries], _REVIEWS),
-        methods=escape(methods(entries)),
+        methods=methods(entries),
         quality=tables.quality(entries),
-        doubtful=_cards(shown.doubtful, shown),
-        unmeasured=_cards(shown.unmeasured, shown),
-        unmeasured_count=f"{len(shown.unmeasured):,} of {len(ranking.unmeasured(entries)):,}",
+        shown=shown,
+        medians={entry: f"{odd.median_ms:z.0f}" for entry, odd in unusual.items()},
+        unmeasured=len(ranking.unmeasured(entries)),
         version=__version__,
     )
-
-
-def _cards(entries: Sequence[Entry], shown: Shown) -> str:
-    cards = [
-        f"<figure><figcaption><b>{number}. <bdi>{escape(entry.word)}</bdi> <bdi>{escape(entry.phone)}</bdi></b> "
-        f"{escape(entry.summary)}{_unusual(shown.oddness.get(entry))}<small><bdi>{escape(entry.file)}</bdi> at "
-        f"{entry.start:.3f} s, speaker <bdi>{escape(entry.speaker)}</bdi></small></figcaption>"
-        f"{shown.pictures.get(entry, '<p>There is no sound for this token.</p>')}</figure>"
-        for number, entry in enumerate(entries, 1)
-    ]
-    return "\n".join(cards) or "<p>None.</p>"
-
-
-def _unusual(oddness: Oddness | None) -> str:
-    if oddness is None or oddness.distance <= ranking.UNUSUAL:
-        return ""
-    return f' <span class="warning">unusual: the speaker’s median is {oddness.median_ms:z.0f} ms</span>'

@@ -1,4 +1,4 @@
-"""A token's waveform, spectrogram, marks and sound, as HTML that needs no other file."""
+"""A token's waveform, spectrogram, marks and sound, ready to be put in a page that needs no other file."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import base64
 import io
 import struct
 import zlib
+from typing import NamedTuple
 
 import numpy as np
 import soundfile
@@ -18,12 +19,24 @@ from vottool.tokens.timeline import Timeline
 from vottool.tokens.token import Token
 
 _BEFORE, _AFTER, _LONGEST = 0.08, 0.16, 1.0  # seconds shown
-_WIDTH, _WAVE, _SPECTROGRAM, _AXIS = 540, 80, 120, 18  # pixels
+WIDTH, WAVE, SPECTROGRAM = 540, 80, 120  # pixels
 _RANGE_DB, _GREYS = 55, 16
 _BASIS = fourier_basis(np.hanning(6 * HOP), np.linspace(RATE / 2, 0, 80), RATE)
 
 
-def picture(entry: Entry, timeline: Timeline) -> str | Status:
+class Picture(NamedTuple):
+    """Places are pixels from the left."""
+
+    token: tuple[float, float]
+    waveform: str  # an SVG path
+    spectrogram: str  # a data URL, as `sound` is
+    spectrogram_left: float
+    landmarks: dict[str, float]
+    ticks: list[tuple[float, str]]
+    sound: str
+
+
+def picture(entry: Entry, timeline: Timeline) -> Picture | Status:
     """The picture and player of one token, or why there is no sound for it."""
     start, end = entry.span
     if end - start > _LONGEST:  # a long window: show where its marks are
@@ -36,38 +49,34 @@ def picture(entry: Entry, timeline: Timeline) -> str | Status:
     samples = np.nan_to_num(clip.samples[clip.window.start * HOP : clip.window.stop * HOP], posinf=0, neginf=0)
     samples = samples - samples.mean()
     samples *= 0.9 / max(float(np.abs(samples).max()), 1e-9)
-    drawing = _drawing(entry, samples, clip.time(clip.window.start))
-    return f'{drawing}<audio controls preload="none" src="{_data("audio/wav", _wav(samples))}"></audio>'
+    return _drawn(entry, samples, clip.time(clip.window.start))
 
 
-def _drawing(entry: Entry, samples: Array, start: float) -> str:
-    seconds, bottom = len(samples) / RATE, _WAVE + _SPECTROGRAM
+def _drawn(entry: Entry, samples: Array, start: float) -> Picture:
+    seconds = len(samples) / RATE
 
     def x(time: float) -> float:
-        return round((time - start) / seconds * _WIDTH, 1)
+        return round(float(time - start) / seconds * WIDTH, 1)
 
-    half_frame = x(start + 0.0005)  # a column of the spectrogram is centred on its time
-    left, right = max(0, x(entry.start)), min(_WIDTH, x(entry.end))
-    parts = [
-        f'<rect class="token" x="{left}" width="{max(0, right - left):.1f}" height="{_WAVE}"/>',
-        f'<path class="wave" d="{_waveform(samples)}"/>',
-        f'<image x="{-half_frame}" y="{_WAVE}" width="{_WIDTH}" height="{_SPECTROGRAM}" preserveAspectRatio="none" '
-        f'href="{_data("image/png", _png(_spectrogram(samples)))}"/>',
-        *(f'<path class="{name}" d="M{x(time)} 0V{bottom}"/>' for name, time in entry.landmarks.items()),
-    ]
     step = 0.05 if seconds < 0.5 else 0.1
-    for tick in np.arange(np.ceil((start + step / 2) / step), (start + seconds - step / 2) / step) * step:
-        parts.append(f'<path class="tick" d="M{x(tick)} {bottom}v4"/>')
-        parts.append(f'<text x="{x(tick)}" y="{bottom + _AXIS - 3}">{tick:.2f}</text>')
-    label = "Waveform and spectrogram, with the marks"
-    return f'<svg viewBox="0 0 {_WIDTH} {bottom + _AXIS}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
+    ticks = np.arange(np.ceil((start + step / 2) / step), (start + seconds - step / 2) / step) * step
+    left = max(0, x(entry.start))
+    return Picture(
+        token=(left, max(left, min(WIDTH, x(entry.end)))),
+        waveform=_waveform(samples),
+        spectrogram=_data("image/png", _png(_spectrogram(samples))),
+        spectrogram_left=x(start - 0.0005),  # a column is centred on its time
+        landmarks={name: x(time) for name, time in entry.landmarks.items()},
+        ticks=[(x(tick), f"{tick:.2f}") for tick in ticks],
+        sound=_data("audio/wav", _wav(samples)),
+    )
 
 
 def _waveform(samples: Array) -> str:
     """A line through the highest and lowest sample of each column of pixels."""
-    edges = np.arange(_WIDTH) * len(samples) // _WIDTH
+    edges = np.arange(WIDTH) * len(samples) // WIDTH
     extremes = np.column_stack([np.maximum.reduceat(samples, edges), np.minimum.reduceat(samples, edges)])
-    heights = np.rint((1 - extremes) * _WAVE / 2).astype(int)
+    heights = np.rint((1 - extremes) * WAVE / 2).astype(int)
     return "M" + " ".join(f"{x} {top} {x} {bottom}" for x, (top, bottom) in enumerate(heights.tolist()))
 
 

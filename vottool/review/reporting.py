@@ -18,7 +18,7 @@ from vottool.review import ranking
 from vottool.review.entries import Entry, read_entries
 from vottool.review.locating import locate, not_found
 from vottool.review.page import Shown, page
-from vottool.review.pictures import picture
+from vottool.review.pictures import Picture, picture
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
 from vottool.tokens.status import Status
@@ -42,6 +42,10 @@ def report(
 
     `column` is the one whose distributions are drawn, and `by` names further columns to group them by.
     Check `failures`: the tokens of a file that is missing or bad are listed without their sound.
+
+    >>> write_table(predict("examples", Predictor(out_dir="measured")).values, "vot.csv")
+    >>> len(report("vot.csv", "vot.html", "examples", by="place", tokens=3).values)
+    3
     """
     table, output = Path(table), Path(output)
     outputs.check(output, "page", [table])
@@ -50,7 +54,7 @@ def report(
     oddness = ranking.oddness(entries)
     doubtful = ranking.doubtful(entries, oddness)[:tokens]
     unmeasured = _spread(ranking.unmeasured(entries), -(-tokens // _UNMEASURED_SHARE))
-    drawn: Outcome[tuple[Entry, str]] = Outcome()
+    drawn: Outcome[tuple[Entry, Picture]] = Outcome()
     if shown := doubtful + unmeasured:
         recordings = locate({entry.file for entry in entries}, table, paths, audio_dir)
         wanted = defaultdict(list)
@@ -73,10 +77,10 @@ def _spread(entries: Sequence[Entry], count: int) -> list[Entry]:
 
 def _pictures(
     wanted: Mapping[Recording, list[Entry]], recording: Recording, spread: Spread
-) -> Outcome[tuple[Entry, str]]:
+) -> Outcome[tuple[Entry, Picture]]:
     with Sound(praat.copy_or_original(recording.audio, recording.textgrid)) as sound:
         timeline = excerpts.timeline(sound, recording.textgrid)
-    outcome: Outcome[tuple[Entry, str]] = Outcome(notes=list(timeline.notes))
+    outcome: Outcome[tuple[Entry, Picture]] = Outcome(notes=list(timeline.notes))
     for entry in wanted[recording]:
         drawn = picture(entry, replace(timeline, channel=None if entry.channel is None else int(entry.channel)))
         if not isinstance(drawn, Status):

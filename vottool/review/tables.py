@@ -1,11 +1,11 @@
-"""The report's tables, as HTML. Every text of the user's is escaped."""
+"""What the report's tables hold. `parts.html` lays them out."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from html import escape
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
 
 from vottool.measuring.quality import Quality, faults
 from vottool.review.entries import Entry
@@ -13,60 +13,63 @@ from vottool.review.entries import Entry
 NOTHING = "—"
 FEW_ROWS, MOST_ROWS = 12, 1500
 
+Summary = TypeVar("Summary")
 
-def counts(words: Sequence[str], meanings: Mapping[str, str]) -> str:
-    """How often each of our words occurs, and what it means."""
-    rows = "\n".join(
-        f"<tr>{_names([word])}{numbers((f'{count:,}', f'{count / len(words):.1%}'))}"
-        f"<td>{meanings.get(word, '')}</td></tr>"
+
+class Grouped(NamedTuple, Generic[Summary]):
+    """A table with a row for each of the largest groups of tokens."""
+
+    headings: Sequence[str]  # of the names
+    rows: list[tuple[tuple[str, ...], Summary]]  # a group's names, and what is said of it
+    groups: int  # with those that have no row
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.rows) > FEW_ROWS
+
+
+class Recordings(NamedTuple):
+    """One speaker's recordings."""
+
+    figures: list[str]
+    warnings: str
+
+
+def counts(words: Sequence[str], meanings: Mapping[str, str]) -> list[tuple[str, list[str], str]]:
+    """Each of our words, how often it occurs, and what it means."""
+    return [
+        (word, [f"{count:,}", f"{count / len(words):.1%}"], meanings.get(word, ""))
         for word, count in Counter(words).most_common()
-    )
-    return f"<table><tbody>{rows}</tbody></table>"
+    ]
 
 
-def quality(entries: Sequence[Entry]) -> str:
-    """Each speaker's recordings, and how many of them the run warned of."""
+def quality(entries: Sequence[Entry]) -> Grouped[Recordings] | None:
+    """Each speaker's recordings, and how many of them the run warned of. None if the table does not say."""
+    if Quality.of(entries) == (None, None, None):
+        return None
     speakers: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
     for entry in entries:
         speakers[(entry.speaker,)].append(entry)
-    if Quality.of(entries) == (None, None, None):
-        return "<p>The table does not say: it was made without the recordings, or by version 0.1.0.</p>"
-    head = numbers(("Recordings", "Signal to noise, dB", "Clipped samples", "Decay, dB"), "th") + "<th>Warnings</th>"
-    return grouped(["Speaker"], head, speakers, _quality_cells)
+    return grouped(["Speaker"], speakers, _recordings)
 
 
 def grouped(
-    headings: Sequence[str],
-    head: str,
-    groups: Mapping[tuple[str, ...], list[Entry]],
-    cells: Callable[[list[Entry]], str],
-) -> str:
-    """A row for each of the largest groups: its names under `headings`, then its `cells` under the HTML `head`."""
+    headings: Sequence[str], groups: Mapping[tuple[str, ...], list[Entry]], summary: Callable[[list[Entry]], Summary]
+) -> Grouped[Summary]:
     shown = sorted(sorted(groups, key=lambda names: -len(groups[names]))[:MOST_ROWS], key=_natural_order)
-    head = _names(headings, "th") + head
-    rows = "\n".join(f"<tr>{_names(names)}{cells(groups[names])}</tr>" for names in shown)
-    cut = f"<p>These are the {len(shown):,} largest of {len(groups):,} groups.</p>" if len(shown) < len(groups) else ""
-    kind = "scroll long" if len(shown) > FEW_ROWS else "scroll"
-    return f'{cut}<div class="{kind}"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
+    return Grouped(headings, [(names, summary(groups[names])) for names in shown], len(groups))
 
 
-def numbers(cells: Iterable[str], tag: str = "td") -> str:
-    return "".join(f'<{tag} class="n">{cell}</{tag}>' for cell in cells)
-
-
-def _names(names: Iterable[str], tag: str = "td") -> str:
-    return "".join(f"<{tag}><bdi>{escape(name) or NOTHING}</bdi></{tag}>" for name in names)
-
-
-def _quality_cells(entries: list[Entry]) -> str:
+def _recordings(entries: list[Entry]) -> Recordings:
     recordings = defaultdict(list)
     for entry in entries:
         recordings[entry.file].append(entry)
     found = faults({file: Quality.of(own) for file, own in recordings.items()})
-    warnings = ", ".join(f"{len(files):,} {fault}" for fault, files in found.items())
     formats = zip(Quality.of(entries), ("z.0f", ".1%", "z.0f"), strict=True)
-    cells = (f"{len(recordings):,}", *(NOTHING if value is None else format(value, how) for value, how in formats))
-    return f'{numbers(cells)}<td class="warning">{warnings}</td>'
+    return Recordings(
+        [f"{len(recordings):,}", *(NOTHING if value is None else format(value, how) for value, how in formats)],
+        ", ".join(f"{len(files):,} {fault}" for fault, files in found.items()),
+    )
 
 
 def _natural_order(names: tuple[str, ...]) -> list[list[str]]:

@@ -1,4 +1,5 @@
 import ast
+import tomllib
 from pathlib import Path
 
 import vottool
@@ -45,3 +46,9 @@ def test_the_declared_api_can_be_imported():
     assert {"predict", "Predictor", "export", "train", "VotError"} <= set(vottool.__all__)
     for name in vottool.__all__:
         assert getattr(vottool, name).__name__ == name
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
+    folders = [path.parent for top in ("vottool", "lexaccess") for path in (ROOT / top).rglob("__init__.py")]
+    assert {".".join(folder.relative_to(ROOT).parts) for folder in folders} <= set(listed)

@@ -4,10 +4,12 @@ import synthetic
 
 import vottool
 from vottool.audio.clip import Clip
+from vottool.learning import paper_training
 from vottool.learning.paper_training import Labelled, Settings, update
 from vottool.models.paper import features
 from vottool.models.paper.features import CROSSINGS, HIGH, LOW, PEAK, TOTAL, VOICED, WIENER
 from vottool.models.paper.maps import FeatureMaps
+from vottool.models.paper.model import Segment
 from vottool.models.search import Pairs
 
 
@@ -107,9 +109,37 @@ def test_training_learns_and_ignores_the_order_of_examples(examples):
     assert (model.weights["w"] != reseeded.weights["w"]).any()
 
 
-def test_tuning_holds_speakers_out_and_stores_its_choice(examples):
-    provenance = vottool.train(examples[::2], features="paper", tune=True).model.provenance
-    assert provenance["tuned"] and provenance["epochs"] in range(1, 6) and provenance["epsilon"] in range(2, 6)
+@pytest.mark.parametrize(("c", "epsilon", "epochs"), [(5, 3, 4), (0.01, 5, 2)])
+def test_tuning_holds_speakers_out_and_stores_its_choice(examples, monkeypatch, c, epsilon, epochs):
+    """Only one candidate is given weights that work, so tuning must find it, on speakers that it did not learn."""
+    examples, learned, judged = examples[::2], set(), set()
+    wanted = vottool.train(examples, features="paper", settings=Settings(c=c, epsilon=epsilon, epochs=epochs)).model
+    good, real_epochs, real_maps = wanted.weights["w"], paper_training._epochs, Segment.maps
+    speaker_of = {Segment.of(e.clip, wanted.limits).clip.samples.tobytes(): e.token.speaker for e in examples}
+
+    def maps_while_judging(segment):
+        judged.add(speaker_of[segment.clip.samples.tobytes()])
+        return real_maps(segment)
+
+    def planted(training, learners, count, *rest):
+        if len(learners) == 2:  # the choice is made, and this is the last training
+            monkeypatch.setattr(Segment, "maps", real_maps)
+            return real_epochs(training, learners, count, *rest)
+        learned.update(example.speaker for example in training)
+        monkeypatch.setattr(Segment, "maps", maps_while_judging)
+        return [
+            np.array([good if (each.c, each.epsilon, epoch) == (c, epsilon, epochs) else -good for each in learners])
+            for epoch in range(1, count + 1)
+        ]
+
+    monkeypatch.setattr(paper_training, "_epochs", planted)
+    tuned = vottool.train(examples, features="paper", tune=True).model
+    assert learned and judged and learned.isdisjoint(judged) and learned | judged == set(speaker_of.values())
+    assert tuned.provenance == wanted.provenance | {"tuned": True}
+    assert (tuned.weights["w"] == good).all()
+
+
+def test_tuning_needs_two_speakers(examples):
     with pytest.raises(vottool.VotError, match="only one"):
         vottool.train(examples[:8], features="paper", tune=True)
 

@@ -119,14 +119,6 @@ def is_data(path: Path) -> bool:
     return _is_textgrid(path) or _is_audio(path)
 
 
-def refuse_as_output(path: Path, *inputs: Path) -> None:
-    """A slip on the command line must not put a table or a model in the place of the user's data."""
-    if is_data(path) or _absolute(path) in as_list(inputs):
-        raise UsageError(
-            f"{path} is the name of a recording, a TextGrid or an input. Choose another name for the output."
-        )
-
-
 def _files(given: list[Path], skip: Path | None, corpus: Corpus) -> Iterator[Path]:
     """All that the folders hold, and each named file with its partner."""
     listing = functools.cache(_listing)

@@ -9,6 +9,8 @@ from vottool.learning.examples import Example
 from vottool.models.neural.model import USUAL_AFTER, USUAL_BEFORE, NeuralModel
 from vottool.models.search import Answer
 
+_MISS_MS = 100  # the error of an answer that has no value
+
 
 class Heard(NamedTuple):
     """An example as the network hears it, with its marks in frames."""
@@ -19,6 +21,7 @@ class Heard(NamedTuple):
     burst: float
     voicing: float | None
     signed: bool
+    voiceless: bool  # by its label
 
     @classmethod
     def of(cls, example: Example, model: NeuralModel) -> Heard:
@@ -27,10 +30,14 @@ class Heard(NamedTuple):
         after = max(0, clip.frame(marks.end) - clip.window.stop) + USUAL_AFTER
         clip = clip.narrowed(round(before), round(after))
         prevoicing, voicing = (None if time is None else clip.frame(time) for time in (marks.prevoicing, marks.voicing))
-        return cls(clip, model.hidden(clip), prevoicing, clip.frame(marks.burst), voicing, marks.signed)
+        burst = clip.frame(marks.burst)
+        return cls(clip, model.hidden(clip), prevoicing, burst, voicing, marks.signed, example.token.voiceless)
+
+    def answer(self, model: NeuralModel) -> Answer:
+        return model.answer(self.hidden, self.clip, voiceless=self.voiceless)
 
     def error(self, found: Answer) -> float:
         """In VOT, or in the lag if the mark says nothing of the sign."""
         marked = self.voicing if self.prevoicing is None else self.prevoicing
         measured = found.prevoicing if self.signed and found.prevoicing is not None else found.voicing
-        return abs(measured - found.burst - ((marked or 0) - self.burst))
+        return _MISS_MS if measured is None else abs(measured - found.burst - ((marked or 0) - self.burst))

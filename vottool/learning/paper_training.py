@@ -74,7 +74,7 @@ def train(
     twins = np.column_stack([np.ones(len(examples), bool), ~held_out])
     *_, (weights, twin) = _epochs(examples, [settings] * 2, epochs, twins, (lambda _: None) if tune else progress)
     checked = [(e, answer(e.segment, e.segment.maps().scores(twin))) for e in testing[:_MOST_CALIBRATION_TOKENS]]
-    right = [abs(a.voicing - a.burst - e.voicing + e.burst) <= confidence.TOLERANCE_MS for e, a in checked]
+    right = [abs(a.lag - e.voicing + e.burst) <= confidence.TOLERANCE_MS for e, a in checked]
     calibration = confidence.calibrate([a.evidence for _, a in checked], right, _CALIBRATION_PRIOR)
     provenance = {**asdict(settings), "epochs": epochs, "tuned": tune}
     return PaperModel({"w": weights.astype(np.float32)}, calibration, limits, provenance)

@@ -67,14 +67,15 @@ def _paper(examples: list[Example], limits: Limits, settings: Settings, tune: bo
 
 
 def _neural(examples: list[Example], limits: Limits, seed: int, progress: Progress) -> Trained:
-    usable = [e for e in examples if (e.marks.lag_ms or 0) <= limits.max_vot and not obstacle(e.clip, limits)]
+    timed = [example for example in examples if example.marks.start < example.marks.end]
+    usable = [e for e in timed if (e.marks.lag_ms or 0) <= limits.max_vot and not obstacle(e.clip, limits)]
     if len(usable) < FEWEST_TOKENS:
         raise VotError(
             f"adapting needs at least {FEWEST_TOKENS} marked tokens, and there are {len(usable)}. "
             "Mark more (`vottool sample` draws them), or use the default model as it is."
         )
     start = load_model()
-    model, before, after = adapt(
-        NeuralModel(start.weights, start.calibration, limits, name=start.name), usable, seed, progress
-    )
-    return Trained(model, len(usable), {"outside the VOT limits": len(examples) - len(usable)}, before, after)
+    assert isinstance(start, NeuralModel)
+    model, before, after = adapt(replace(start, limits=limits), usable, seed, progress)
+    skipped = {"a burst alone": len(examples) - len(timed), "outside the VOT limits": len(timed) - len(usable)}
+    return Trained(model, len(usable), skipped, before, after)

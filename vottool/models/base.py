@@ -16,8 +16,6 @@ from vottool.tokens.marks import CLOSURE_VOICING, Marks
 from vottool.tokens.measurement import Measurement
 from vottool.tokens.status import Status
 
-PRESUMED_STOP, LIKELY_STOP = 0.01, 0.3  # the least probability of a stop at which it is measured
-
 
 @dataclass(frozen=True, eq=False)
 class Model(ABC):
@@ -30,28 +28,39 @@ class Model(ABC):
     name: str = "unsaved"
 
     @abstractmethod
-    def search(self, clip: Clip, *, signed: bool = True) -> tuple[Answer, Clip]:
+    def search(self, clip: Clip, *, signed: bool = True, voiceless: bool = False) -> tuple[Answer, Clip]:
         """The best landmarks, and the part of the clip whose frames they count."""
+
+    def has_burst(self, answer: Answer, *, presumed: bool = True) -> bool:
+        """Whether the answer's burst is likely enough to be measured."""
+        return True
 
     def measure(
         self, clip: Clip, *, signed: bool = True, presumed: bool = True, voiceless: bool = False
     ) -> Measurement:
         """Unless `signed`, prevoicing is ignored and VOT is the lag. A `presumed` stop is denied only when sure.
 
-        `voiceless` says that the token is labelled as a voiceless stop.
+        `voiceless` says that the token is labelled as a voiceless stop, so that prevoicing needs stronger evidence.
         """
         if problem := obstacle(clip, self.limits):
             return Measurement(problem)
-        answer, clip = self.search(clip, signed=signed)
-        if answer.stop_probability < (PRESUMED_STOP if presumed else LIKELY_STOP):
-            return Measurement(Status.NO_STOP)
-        lag_only = signed and answer.closure == "voiced"
-        prevoicing = None if answer.prevoicing is None else clip.time(answer.prevoicing)
+        answer, clip = self.search(clip, signed=signed, voiceless=voiceless)
+        knows_release = answer.constricted is not None
+        if not self.has_burst(answer, presumed=presumed):
+            status = Status.NO_RELEASE if presumed and answer.constricted else Status.NO_STOP
+            return Measurement(status, release="none" if knows_release else None)
+        closure, prevoicing, voicing = (
+            None if frame is None else clip.time(frame) for frame in (answer.closure, answer.prevoicing, answer.voicing)
+        )
+        lag_only = signed and answer.closure_voicing == "voiced"
         return Measurement(
-            Status.LAG_ONLY if lag_only else Status.OK,
-            Marks(prevoicing, clip.time(answer.burst), clip.time(answer.voicing), signed=not lag_only),
-            confidence.probability(self.calibration, answer.evidence),
-            answer.closure if answer.closure in CLOSURE_VOICING else None,
+            Status.NO_VOICING if voicing is None else Status.LAG_ONLY if lag_only else Status.OK,
+            Marks(prevoicing, clip.time(answer.burst), voicing, signed=not lag_only, closure=closure),
+            None if voicing is None else confidence.probability(self.calibration, answer.evidence),
+            answer.closure_voicing if answer.closure_voicing in CLOSURE_VOICING else None,
+            p_prevoiced=None if answer.p_prevoiced is None else round(answer.p_prevoiced, 3),
+            release="burst" if knows_release else None,
+            voiced=None if answer.voiced is None else tuple((clip.time(a), clip.time(b)) for a, b in answer.voiced),
         )
 
 

@@ -5,6 +5,7 @@ A model scores each pair in a (lags, bursts) matrix. Times are frames of a clip,
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -100,8 +101,17 @@ class Answer(NamedTuple):
     """What a model found in a clip, in frames."""
 
     burst: float
-    voicing: float
+    voicing: float | None  # None for a burst that no voicing follows
     prevoicing: float | None
-    closure: str  # one of marks.CLOSURE_VOICING, or "voiced" from a model that cannot time it
+    closure_voicing: str  # one of marks.CLOSURE_VOICING, or "voiced" from a model that cannot time it
     evidence: tuple[float, ...]  # probabilities from which confidence is calibrated
-    stop_probability: float = 1.0
+    burst_probability: float = 1.0  # that the window holds a burst
+    p_prevoiced: float | None = None  # from the sound alone
+    closure: float | None = None  # its onset; None after a pause
+    voiced: tuple[tuple[float, float], ...] | None = None  # the spans in and round the closure that are voiced
+    constricted: bool | None = None  # whether the window holds a closure, a flap or the like, with a burst or without
+
+    @property
+    def lag(self) -> float:
+        """From the burst to the voicing, which is infinite if none follows."""
+        return math.inf if self.voicing is None else self.voicing - self.burst

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import resources
 from pathlib import Path
 
@@ -14,13 +14,14 @@ from vottool import defaults
 from vottool.audio.clip import HOP, Clip
 from vottool.errors import VotError
 from vottool.files import archive
-from vottool.files.corpus import refuse_as_output
 from vottool.models.base import Model
+from vottool.models.neural import network
 from vottool.models.neural.model import NeuralModel
 from vottool.models.paper.model import PaperModel
 from vottool.models.search import Limits
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 names no architecture
+MOST_BYTES = 8_000_000  # unpacked; the default model has under 2 MB
 PRETRAINED = {"default": "neural.npz", "neural": "neural.npz", "paper": "paper.npz"}
 _CLASSES: dict[str, type[Model]] = {NeuralModel.features: NeuralModel, PaperModel.features: PaperModel}
 
@@ -31,7 +32,7 @@ def load_model(name: str | os.PathLike[str] = defaults.MODEL) -> Model:
         path = Path(str(resources.files("vottool.pretrained") / PRETRAINED[name]))
     elif not (path := Path(name)).exists():
         raise VotError(f'there is no model "{name}". Give a file, or one of: {", ".join(PRETRAINED)}.')
-    with archive.opened(path, "model", FORMAT_VERSION) as (header, arrays):
+    with archive.opened(path, "model", FORMAT_VERSION, MOST_BYTES) as (header, arrays):
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise ValueError
         fingerprint = hashlib.sha256(repr(header["limits"]).encode())
@@ -43,11 +44,20 @@ def load_model(name: str | os.PathLike[str] = defaults.MODEL) -> Model:
         model = _CLASSES[header["features"]](
             weights, calibration, Limits(**header["limits"]), dict(header["provenance"]), label
         )
+        if isinstance(model, NeuralModel):
+            model = replace(model, architecture=_architecture(header.get("architecture", network.FIRST.name), path))
         model.measure(Clip(np.sin(np.arange(64 * HOP, dtype=np.float32) ** 2), range(64), range(32)))  # checks shapes
     return model
 
 
+def _architecture(name: str, path: Path) -> network.Architecture:
+    if name not in network.ARCHITECTURES:
+        raise VotError(f'{path} holds the network "{name}", which is newer than this vottool. Upgrade vottool.')
+    return network.ARCHITECTURES[name]
+
+
 def save_model(model: Model, path: str | os.PathLike[str]) -> None:
-    refuse_as_output(Path(path))
     header = {"features": model.features, "limits": asdict(model.limits), "provenance": model.provenance}
+    if isinstance(model, NeuralModel):
+        header["architecture"] = model.architecture.name
     archive.save(Path(path), "model", FORMAT_VERSION, header, {"calibration": model.calibration, **model.weights})

@@ -3,60 +3,70 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from vottool.models import confidence
 from vottool.models.neural.model import NeuralModel
-from vottool.models.store import save_model
+from vottool.models.neural.network import LATEST
+from vottool.models.store import load_model, save_model
 
-from . import checks, recorded, sentences, training
-from .examples import Supply
-from .labelling import labelled
+from . import checks, training
+from .calibration import UNCALIBRATED, calibrated
+from .corpora import HELD_OUT, Corpora
+from .examples import SHARES, Supply
 from .learn import Network
+from .settings import Round, claim
 
-HELD_OUT = {"28", "41", "1144", "emu-msajc", "kmhmu-F1"}
-ROUNDS = (2000, 2500, 13000)
-_UNCALIBRATED = np.array([0.0, 1.0, 0.0, 0.0])
+# The first stage learns from nothing, and its first round from marks alone. `--start` stands for it.
+FIRST_STAGE = (Round(2000, 2e-3, 1e-3), Round(2500, 2e-3, 1e-3), Round(13_000, 2e-3, 1e-4))
+ROUNDS = (Round(7000, 1.5e-3, 1.3e-3),)
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder vot/train")
-    parser.add_argument("--work", type=Path, default=Path("build/recipe"), help="for checkpoints")
-    parser.add_argument("--rounds", type=int, nargs="+", default=ROUNDS, help="the steps of each round")
+    parser.add_argument("data", type=Path, help="the folder that holds vot/train and speech")
+    parser.add_argument("--debian", type=Path, help="the unpacked packages. Without them, only vot/train is used")
+    parser.add_argument("--start", type=Path, help="a neural model to go on from, in place of the first stage")
+    parser.add_argument("--steps", type=int, nargs="+", help="run only this many rounds, with these steps")
+    parser.add_argument("--work", type=Path, default=Path("build/recipe"), help="for alignments and checkpoints")
     parser.add_argument("-o", "--output", type=Path, default=Path("pretrained/vottool/neural.npz"))
-    options = parser.parse_args()
+    options = parser.parse_args(arguments)
+    rounds = [*(() if options.start else FIRST_STAGE), *ROUNDS]
+    if options.steps:
+        rounds = [plan._replace(steps=steps) for plan, steps in zip(rounds, options.steps, strict=False)]
+    start = load_model(options.start) if options.start else None
+    if start is not None and not isinstance(start, NeuralModel):
+        parser.error("--start needs a neural model")
     options.work.mkdir(parents=True, exist_ok=True)
-
-    speech = recorded.load(options.data) + sentences.synthesised(options.work / "sentences.pickle")
-    tests = checks.cases([utterance for utterance in speech if utterance.speaker in HELD_OUT])
-    speech = [utterance for utterance in speech if utterance.speaker not in HELD_OUT]
-    threadpool_limits(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
-    network, model = Network(), None
-    for number, steps in enumerate(options.rounds):
-        supply = Supply([labelled(utterance, model) for utterance in speech] if model else speech)
-        print({source: len(stops) for source, stops in supply.stops.items()})
-        checkpoint = options.work / f"round{number}.pt"
-        network = training.fit(network, supply, steps, checkpoint, lambda n: checks.report(_model(n), tests))
-        model = _model(network)
-
-    answers = [(checks.answer(model, case.clip), case.stop) for case in tests if case.stop]
-    right = [abs(checks.error(found, stop)) <= confidence.TOLERANCE_MS for found, stop in answers]
-    calibration = confidence.calibrate([found.evidence for found, _ in answers], right, _UNCALIBRATED)
-    provenance = {"recipe": "pretrained.recipes.neural", "rounds": options.rounds, "held_out": sorted(HELD_OUT)}
-    save_model(replace(model, calibration=calibration, provenance=provenance), options.output)
+    with threadpool_limits(1):
+        corpora = Corpora.load(options.data, options.debian, options.work)
+        save_model(_trained(corpora, start, rounds, options.work), options.output)
 
 
-def _model(network: Network) -> NeuralModel:
-    return NeuralModel(network.export(), _UNCALIBRATED)
+def _trained(corpora: Corpora, model: NeuralModel | None, rounds: list[Round], work: Path) -> NeuralModel:
+    network = Network()
+    provenance: dict[str, object] = {"start": model and model.name, "held_out": sorted(HELD_OUT)}
+    if model:
+        network.start_from(model.weights)
+    sizes = {"marked": len(corpora.marked)} | {name: len(found) for name, found in corpora.transcribed.items()}
+    settings = {**provenance, "architecture": LATEST, "recordings": sizes, "shares": SHARES}
+    for number, plan in enumerate(rounds):
+        checkpoint = work / f"round{number}.pt"
+        claim(checkpoint, {**settings, "rounds": rounds[: number + 1]})
+        tests = checks.cases(corpora.speech(model, held_out=True))
+        network = training.fit(network, Supply(corpora.speech(model, held_out=False)), plan, number, checkpoint)
+        model = NeuralModel(network.export(), UNCALIBRATED)
+        print(checks.report(model, tests), flush=True)
+    assert model
+    provenance |= {"recipe": "pretrained.recipes.neural", "rounds": rounds}
+    return replace(model, calibration=calibrated(model, tests), provenance=provenance)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from vottool.audio.clip import HOP, RATE, Array
 
 from . import sounds
 from .sounds import envelope, gain, rms, unit
-from .speech import CARRIED, LEAD, NONE, TAIL, UNVOICED, Stop, at
+from .speech import AFTER_PAUSE, CARRIED, LEAD, NO_BAR, NONE, TAIL, UNVOICED, Span, Stop, all_known, at
 
 
 @dataclass(frozen=True)
@@ -20,19 +20,25 @@ class Take:
     """A stretch of an utterance, with at most one stop to learn from."""
 
     samples: Array
-    burstless: Array
+    known: Array
     stop: Stop | None
 
     def cut(self, start: float, end: float) -> Take:
         first, last = at(start), at(end)
-        return Take(self.samples[first:last], self.burstless[first:last], self.stop and self.stop.moved(-first / HOP))
+        return Take(self.samples[first:last], self.known[first:last], self.stop and self.stop.moved(-first / HOP))
+
+    @property
+    def own(self) -> Stop:
+        """The stop of a take that has one."""
+        assert self.stop
+        return self.stop
 
     def vowel(self) -> Array:
-        return self.samples[at(self.stop.voicing[0] + 8) : at(self.stop.voicing[0] + 58)]
+        return self.samples[at(self.own.voicing[0] + 8) : at(self.own.voicing[0] + 58)]
 
 
 def shorten_aspiration(rng: Generator, take: Take) -> Take:
-    stop = take.stop
+    stop = take.own
     lag = min(rng.uniform(7, 40), stop.lag - 4)
     kept = rng.uniform(0.5, 0.95) * lag
     first, last = at(stop.burst[0] + kept), at(stop.voicing[0] - (lag - kept))
@@ -41,11 +47,11 @@ def shorten_aspiration(rng: Generator, take: Take) -> Take:
     samples[first - len(fade) : first] *= 1 - fade
     samples[first - len(fade) : first] += take.samples[last - len(fade) : last] * fade
     voicing = stop.voicing[0] - (last - first) / HOP
-    return Take(samples, np.delete(take.burstless, slice(first, last)), replace(stop, voicing=(voicing, voicing)))
+    return Take(samples, np.delete(take.known, slice(first, last)), replace(stop, voicing=(voicing, voicing)))
 
 
 def scale_release(rng: Generator, take: Take) -> Take:
-    burst, voicing = take.stop.burst[0], take.stop.voicing[0]
+    burst, voicing = take.own.burst[0], take.own.voicing[0]
     end = min(voicing - 1, burst + rng.choice([rng.uniform(3, 15), 250]))
     level = gain(rng, -14, 6)
     shape = envelope(len(take.samples), (burst - 4, 1), (burst - 1, level), (end - 2, level), (end + 1, 1))
@@ -54,8 +60,8 @@ def scale_release(rng: Generator, take: Take) -> Take:
 
 def soften_burst(rng: Generator, take: Take) -> Take:
     """A release that opens gradually, as in fast speech."""
-    burst = take.stop.burst[0]
-    rise = rng.uniform(4, min(25, take.stop.lag / 2))
+    burst = take.own.burst[0]
+    rise = rng.uniform(4, min(25, take.own.lag / 2))
     shape = envelope(len(take.samples), (burst - 6, 1), (burst - 1, gain(rng, -18, -8)), (burst + rise, 1))
     return replace(take, samples=take.samples * shape)
 
@@ -66,63 +72,60 @@ def new_closure(rng: Generator, take: Take, kind: int, donor: Array, noise: floa
     A voice bar is kept above the room's noise and the `noise` to be added later, which would hide it.
     """
     burst = 420.0
-    kept = take.cut(take.stop.burst[0] - 4, 1e4)
-    room = _room_tone(rng, take.samples[: max(at(take.stop.burst[0] - 1), 32)], at(burst + 4))
-    offset = at(burst - kept.stop.burst[0])
+    kept = take.cut(take.own.burst[0] - 4, 1e4)
+    room = _room_tone(rng, take.samples[: max(at(take.own.burst[0] - 1), 32)], at(burst + 4))
+    offset = at(burst - kept.own.burst[0])
     samples = np.concatenate([room[:offset], kept.samples])
-    stop = replace(kept.stop.moved(offset / HOP), closure=(kind,), prevoicing=None)
+    stop = replace(kept.own.moved(offset / HOP), kinds=(kind,), prevoicing=None, closure=AFTER_PAUSE, bar=NO_BAR)
     vowel, donor = sounds.without_rumble(take.vowel()), sounds.without_rumble(donor)
     level, length = rms(vowel), min(len(samples), at(burst + 100))
     bar_level = max(gain(rng, -24, -4), min(1, 2 * max(noise, rms(room)) / level))
     if kind == LEAD:
-        added, onset = _lead(rng, vowel, length, stop)
+        added, (onset, end) = _lead(rng, vowel, length, stop)
         added *= bar_level
         if rng.random() < 0.15:  # an earlier word, and a pause
             earlier = unit(donor)[: max(0, at(onset - rng.uniform(50, 150)))]
             added[: len(earlier)] += earlier * np.hanning(len(earlier))
-        stop = replace(stop, prevoicing=onset)
+            stop = replace(stop, closure=None)
+        stop = replace(stop, prevoicing=onset, bar=(onset, end))
     elif kind == NONE and rng.random() < 0.5:
         end = burst - rng.uniform(5, 80)
         shape = envelope(length, (end - rng.uniform(70, 140), 0), (end - 40, 1), (end - 15, 1), (end, 0))
         added = sounds.noise(rng, length, 5, rng.uniform(10, 40)) * shape**2 * gain(rng, -22, -4)  # as in [st]
-        added *= rng.random() < 0.5
+        added *= (heard := rng.random() < 0.5)
+        stop = replace(stop, closure=None) if heard else stop
     else:
         added, stop = _after_vowel(rng, donor, length, stop, bar_level)
     samples[:length] += added * level
-    return Take(samples, np.concatenate([np.ones(offset, bool), kept.burstless]) & _before(stop, len(samples)), stop)
+    return Take(samples, np.concatenate([all_known(offset), kept.known]), stop)
 
 
 def unreleased(rng: Generator, take: Take) -> Take:
     """The closure, and then nothing."""
-    closure = take.samples[: at(take.stop.burst[0] - 4)]
+    closure = take.samples[: at(take.own.burst[0] - 4)]
     samples = np.concatenate([closure, _room_tone(rng, closure, at(300))])
-    return Take(samples, np.concatenate([take.burstless[: len(closure)], np.ones(at(300), bool)]), None)
+    return Take(samples, np.concatenate([take.known[: len(closure)], all_known(at(300))]), None)
 
 
-def _before(stop: Stop, length: int) -> Array:
-    mask = np.ones(length, bool)
-    mask[at(stop.burst[0] - 10) : at(stop.voicing[1] + 5)] = False
-    return mask
-
-
-def _lead(rng: Generator, vowel: Array, length: int, stop: Stop) -> tuple[Array, float]:
+def _lead(rng: Generator, vowel: Array, length: int, stop: Stop) -> tuple[Array, Span]:
     burst = stop.burst[0]
     duration = rng.choice([rng.uniform(20, 70), rng.uniform(50, 160), rng.uniform(130, 345)], p=[0.2, 0.58, 0.22])
     onset = burst - duration
     if rng.random() < 0.5:
         bar = sounds.voice_bar(rng, length, RATE / _period(vowel) * rng.uniform(0.7, 1.05))
     else:
-        bar = unit(sounds.low_pass(_sustain(rng, vowel, length), rng.uniform(120, 400), rng.integers(2, 5)))
+        bar = unit(sounds.low_pass(_sustain(rng, vowel, length), rng.uniform(120, 400), int(rng.integers(2, 5))))
     rise = rng.uniform(2, min(30, duration / 3))
     heights = rng.lognormal(0, 0.3, 3) * [1, 1, rng.choice([1, 0.45, 1.4])]
     points = [(onset - 1, 0), (onset + 1, rng.uniform(0.15, 0.6) * heights[0]), (onset + rise, heights[0])]
     points.append((onset + duration / 2, heights[1]))
-    if rng.random() < 0.2:  # the voicing dies just before the release
-        gap = rng.uniform(0, min(25, duration / 4))
+    gap = 0.0
+    if rng.random() < 0.25:  # the voicing dies before the release
+        gap = rng.uniform(0, min(45, duration / 3))
         points += [(burst - gap - duration / 5, heights[2]), (burst - gap, 0)]
     else:
         points += [(burst - 2, heights[2]), (_bar_end(rng, stop), 0)]
-    return bar * envelope(length, *points), onset
+    return bar * envelope(length, *points), (onset, burst - gap)
 
 
 def _bar_end(rng: Generator, stop: Stop) -> float:
@@ -131,7 +134,7 @@ def _bar_end(rng: Generator, stop: Stop) -> float:
 
 
 def _after_vowel(rng: Generator, donor: Array, length: int, stop: Stop, bar_level: float) -> tuple[Array, Stop]:
-    burst, (kind,) = stop.burst[0], stop.closure
+    burst, (kind,) = stop.burst[0], stop.kinds
     duration = rng.uniform(40 if kind == CARRIED else 15, 120) if rng.random() < 0.87 else rng.uniform(120, 260)
     closure = burst - duration
     start = max(0, at(closure + 5) - len(donor))
@@ -143,19 +146,20 @@ def _after_vowel(rng: Generator, donor: Array, length: int, stop: Stop, bar_leve
     added = voice * envelope(
         length, (begin, 0), (begin + 15, 1), (max(begin + 16, closure - fall), 1), (closure + 2, 0)
     )
+    onset = closure - fall / 3
+    stop = replace(stop, closure=onset)
     if kind == NONE:
-        return added, replace(stop, closure=UNVOICED if rng.random() < 0.3 else (NONE,))
-    bar = sounds.low_pass(voice, rng.uniform(130, 400), rng.integers(2, 5))
+        return added, replace(stop, kinds=UNVOICED if rng.random() < 0.3 else (NONE,))
+    bar = sounds.low_pass(voice, rng.uniform(130, 400), int(rng.integers(2, 5)))
     bar *= min(0.7, bar_level * rng.uniform(1.2, 2.2)) / rms(bar[at(closure) : at(burst)])
-    points = [(closure - fall, 0), (closure, 1)]
+    points, voiced = [(closure - fall, 0.0), (closure, 1.0)], duration
     if kind == CARRIED and rng.random() < 0.65:
         points += [(burst - 2, rng.uniform(0.3, 1)), (_bar_end(rng, stop), 0)]
     else:
         voiced = duration * (rng.uniform(0.64, 1) if kind == CARRIED else rng.uniform(0.12, 0.48))
         points += [(closure + 0.8 * voiced, rng.uniform(0.3, 0.7)), (closure + 1.05 * voiced, 0)]
-    if kind == TAIL:
-        return added + bar * envelope(length, *points), stop
-    return added + bar * envelope(length, *points), replace(stop, prevoicing=closure - fall / 3)
+    stop = replace(stop, prevoicing=None if kind == TAIL else onset, bar=(onset, closure + voiced))
+    return added + bar * envelope(length, *points), stop
 
 
 def _period(voiced: Array) -> int:
@@ -170,7 +174,7 @@ def _sustain(rng: Generator, voiced: Array, length: int) -> Array:
     blend = np.linspace(0, 1, period)
     cycle = voiced[-period:] * (1 - blend) + voiced[-2 * period : -period] * blend
     turns = sounds.cycles(rng, length, RATE / period)
-    return np.interp(turns % 1, np.arange(period + 1) / period, [*cycle, cycle[0]]).astype(np.float32)
+    return np.asarray(np.interp(turns % 1, np.arange(period + 1) / period, [*cycle, cycle[0]]), np.float32)
 
 
 def _room_tone(rng: Generator, samples: Array, length: int) -> Array:

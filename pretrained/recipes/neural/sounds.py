@@ -8,7 +8,7 @@ from scipy import fft, signal
 
 from vottool.audio.clip import HOP, RATE, Array
 
-from .speech import NONE, Stop, Utterance, at, burstless_outside
+from .speech import AFTER_PAUSE, NO_BAR, NONE, SONORANT, UNKNOWN, VOICELESS, Stop, Utterance, all_known, at
 
 _RUMBLE_FILTER = signal.butter(2, 70, "highpass", fs=RATE, output="sos")
 
@@ -22,7 +22,7 @@ def unit(samples: Array) -> Array:
 
 
 def gain(rng: Generator, low_db: float, high_db: float) -> float:
-    return 10 ** (rng.uniform(low_db, high_db) / 20)
+    return float(10 ** (rng.uniform(low_db, high_db) / 20))
 
 
 def envelope(length: int, *points: tuple[float, float]) -> Array:
@@ -46,17 +46,17 @@ def noise(rng: Generator, length: int, spread_db: float = 6, tilt_db: float = 0)
 
 def low_pass(samples: Array, cutoff: float, order: int = 2) -> Array:
     pole = np.exp(-2 * np.pi * cutoff / RATE)
-    return signal.lfilter([(1 - pole) ** order], np.poly([pole] * order), samples).astype(np.float32)
+    return np.asarray(signal.lfilter([(1 - pole) ** order], np.poly([pole] * order), samples), np.float32)
 
 
 def without_rumble(samples: Array) -> Array:
-    return signal.sosfilt(_RUMBLE_FILTER, samples - samples[0]).astype(np.float32)
+    return np.asarray(signal.sosfilt(_RUMBLE_FILTER, samples - samples[0]), np.float32)
 
 
 def resonate(samples: Array, frequency: float, bandwidth: float) -> Array:
     radius = np.exp(-np.pi * bandwidth / RATE)
     feedback = [1, -2 * radius * np.cos(2 * np.pi * frequency / RATE), radius**2]
-    return signal.lfilter([sum(feedback)], feedback, samples)
+    return np.asarray(signal.lfilter([sum(feedback)], feedback, samples))
 
 
 def cycles(rng: Generator, length: int, pitch: float) -> Array:
@@ -85,6 +85,19 @@ def hum(rng: Generator, length: int) -> Array:
     return harmonics(rng, np.arange(length) * (frequency / RATE), amplitudes)
 
 
+def rumble(rng: Generator, length: int) -> Array:
+    """Narrow noise at the pitch of a voice or below, whose level wanders: traffic, a fan, a knock on the desk."""
+    frequency = np.exp(rng.uniform(np.log(35), np.log(260)))
+    source = rng.standard_normal(length + RATE // 4)
+    if rng.random() < 0.3:
+        source *= 0.15
+        source[rng.integers(len(source), size=rng.integers(3, 9))] = rng.uniform(10, 40)
+    sound = resonate(resonate(source, frequency, frequency * rng.uniform(0.08, 0.9)), frequency, rng.uniform(80, 600))
+    knots = np.arange(0, length / HOP + 200, rng.uniform(40, 200))
+    level = np.interp(np.arange(length) / HOP, knots, rng.lognormal(0, rng.uniform(0.1, 0.9), len(knots)))
+    return unit(np.diff(sound)[-length:] * level)
+
+
 def vowel(rng: Generator, length: int, pitch: float, nasal: bool = False) -> Array:
     turns = cycles(rng, length, pitch) if rng.random() < 0.7 else np.arange(length) * (pitch / RATE)
     style = rng.random()
@@ -108,7 +121,8 @@ def syllable(rng: Generator) -> Utterance:
     samples = np.zeros(length, np.float32)
     samples[at(voicing) :] = vowel(rng, length - at(voicing), pitch)
     samples *= envelope(length, (voicing, rng.uniform(0.1, 0.6)), (voicing + rise, 1), (end, 0.8), (end + 30, 0))
-    stops = []
+    utterance = Utterance(samples, "formulas", "", all_known(length, VOICELESS))
+    utterance.know(voicing, end + 15, SONORANT)
     if onset == "stop":
         flat = rng.random() < 0.3
         hiss = noise(rng, length, 0 if flat else 7, 0 if flat else rng.uniform(-20, 15))
@@ -116,7 +130,8 @@ def syllable(rng: Generator) -> Utterance:
         shape = envelope(length, (start - 0.05, 0), (start + rng.uniform(0, 1), 1), (voicing, 1), (voicing + rise, 0))
         shape *= level + gain(rng, -16, 6) * np.exp(-np.maximum(np.arange(length) / HOP - start, 0) / decay)
         samples += hiss * shape
-        stops = [Stop((start, start), (voicing, voicing), (NONE,))]
+        utterance.stops.append(Stop((start, start), (voicing, voicing), (NONE,), closure=AFTER_PAUSE, bar=NO_BAR))
+        utterance.know(start - 10, voicing + 5, UNKNOWN)
     elif onset == "fricative":
         rise = rng.uniform(0.3, 0.7) * (voicing - start)
         shape = envelope(length, (start, 0), (start + rise, 1), (voicing - 15, 0.9), (voicing + 5, 0)) ** 2
@@ -124,9 +139,9 @@ def syllable(rng: Generator) -> Utterance:
     elif onset == "nasal":
         shape = envelope(length, (start, 0), (start + 20, 1), (voicing, 1), (voicing + 8, 0))
         samples += vowel(rng, length, pitch, nasal=True) * shape * gain(rng, -9, -1)
+        utterance.know(start, voicing, SONORANT)
     elif onset == "steady":
-        samples = [noise(rng, length, 5, rng.uniform(-30, 20)), vowel(rng, length, pitch), hum(rng, length)][
-            rng.integers(3)
-        ]
-    burstless = burstless_outside(length, [(stop.burst[0] - 10, stop.voicing[0] + 5) for stop in stops])
-    return Utterance(samples, "formulas", "", burstless, stops)
+        which = rng.integers(3)
+        samples[:] = [vowel(rng, length, pitch), noise(rng, length, 5, rng.uniform(-30, 20)), hum(rng, length)][which]
+        utterance.know(0, 700, VOICELESS if which else SONORANT)
+    return utterance

@@ -7,20 +7,36 @@ learns the weights runs the same function on torch.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from vottool.audio.clip import Array
 
 POOL = 4  # frames folded into one on each of two steps down, which is why clips come in blocks of 16
-DILATIONS = {"fine_in": (1,), "mid_in": (1, 2, 4), "coarse": (1, 2, 4, 8), "mid_out": (1, 3), "fine_out": (1, 2, 4)}
 
-# The output's columns. The last four are the odds of each kind of closure voicing, for a burst at that frame.
+# The output's columns, each a score for every frame. `decode` says how they combine.
 BURST, VOICING, IN_RELEASE, PREVOICING, IN_VOICE_BAR = range(5)
-CLOSURE, PREVOICED = slice(5, 9), slice(7, 9)
-OUTPUTS = 9
+KINDS, PREVOICED = slice(5, 9), slice(7, 9)  # of closure voicing, for a burst at that frame
+CLOSURE, IN_CLOSURE, AFTER_PAUSE, VOICED, CONSTRICTED, NO_VOICING = range(9, 15)
+OUTPUTS = 15
 OFFSETS = "offsets"  # among the weights: milliseconds added to the prevoicing, the burst and the voicing
+
+
+class Architecture(NamedTuple):
+    """What a model file names. A released one never changes, so that stored models keep their answers."""
+
+    name: str
+    dilations: Mapping[str, tuple[int, ...]]  # of each stage's blocks
+    hears_closure: bool  # without this it has no columns from `CLOSURE` on
+
+
+_STAGES = {"fine_in": (1,), "mid_in": (1, 2, 4), "coarse": (1, 2, 4, 8), "mid_out": (1, 3), "fine_out": (1, 2, 4)}
+FIRST = Architecture("unet-1", _STAGES, hears_closure=False)
+LATEST = Architecture(
+    "unet-2", _STAGES | {"coarse": (1, 2, 4, 8, 1, 2, 4), "mid_out": (1, 3, 9, 1)}, hears_closure=True
+)
+ARCHITECTURES = {architecture.name: architecture for architecture in (FIRST, LATEST)}
 
 
 class Operations(Protocol):
@@ -34,11 +50,11 @@ class Operations(Protocol):
     def relu(self, x: Any) -> Any: ...
 
 
-def embed(run: Operations, features: Any, background: Any) -> Any:
+def embed(run: Operations, architecture: Architecture, features: Any, background: Any) -> Any:
     """The last hidden layer. The linear layer `output` turns it into scores."""
 
     def stage(x: Any, name: str) -> Any:
-        for index, dilation in enumerate(DILATIONS[name]):
+        for index, dilation in enumerate(architecture.dilations[name]):
             x = run.block(x, f"{name}{index}", dilation)
         return x
 

@@ -52,7 +52,7 @@ class Segment(NamedTuple):
 class PaperModel(Model):
     features = "paper"
 
-    def search(self, clip: Clip, *, signed: bool = True) -> tuple[Answer, Clip]:
+    def search(self, clip: Clip, *, signed: bool = True, voiceless: bool = False) -> tuple[Answer, Clip]:
         segment = Segment.of(clip, self.limits)
         return answer(segment, segment.maps().scores(self.weights["w"])), segment.clip
 

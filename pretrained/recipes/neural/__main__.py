@@ -43,7 +43,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error("--start needs a neural model")
     options.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     torch.manual_seed(0)
     with threadpool_limits(1):
         corpora = Corpora.load(options.data, options.debian, options.work)
@@ -70,4 +69,5 @@ def _trained(corpora: Corpora, model: NeuralModel | None, rounds: list[Round], w
 
 
 if __name__ == "__main__":
+    torch.set_flush_denormal(True)  # for speed. It holds for the whole process
     main()

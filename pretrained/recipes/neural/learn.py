@@ -55,7 +55,7 @@ class Network(nn.Module):  # type: ignore[misc]
             hidden = network.embed(self, network.LATEST, frames, background)
         return self.linear(hidden.float(), "output") * self.scale
 
-    @torch.no_grad()
+    @torch.no_grad()  # type: ignore[untyped-decorator]
     def start_from(self, weights: Mapping[str, Array]) -> None:
         """Take the weights of a stored model. Blocks and columns that it lacks begin by adding nothing."""
         for name, layer in self.layers.items():

@@ -14,7 +14,7 @@ class Muon:
     def __init__(self, weights: Sequence[Tensor]) -> None:
         self.weights, self.momenta = weights, [torch.zeros_like(weight) for weight in weights]
 
-    @torch.no_grad()
+    @torch.no_grad()  # type: ignore[untyped-decorator]
     def step(self, rate: float) -> None:
         """Move each weight along its orthogonalised momentum, as far as AdamW would at this `rate`."""
         for weight, momentum in zip(self.weights, self.momenta, strict=True):

@@ -28,7 +28,7 @@ def gain(rng: Generator, low_db: float, high_db: float) -> float:
 def envelope(length: int, *points: tuple[float, float]) -> Array:
     """Straight lines through (millisecond, height) points."""
     times, heights = zip(*points, strict=True)
-    return np.interp(np.arange(length) / HOP, times, heights).astype(np.float32)
+    return np.asarray(np.interp(np.arange(length) / HOP, times, heights), np.float32)
 
 
 def random_curve(rng: Generator, bins: int, spread_db: float, tilt_db: float = 0) -> Array:

@@ -37,7 +37,7 @@ class Spoken(NamedTuple):
                 pieces = [frame.to_ndarray()[0] for frame in sound.decode(audio=0)]
             return np.concatenate(pieces).astype(np.float32) / 2**15
         channels, rate = soundfile.read(self.path, dtype="float32", always_2d=True)
-        samples: Array = soxr.resample(channels[:, channels.var(axis=0).argmax()], rate, RATE)
+        samples: Array = soxr.resample(channels[:, np.square(channels).sum(axis=0).argmax()], rate, RATE)
         return samples
 
 

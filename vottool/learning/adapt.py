@@ -22,7 +22,7 @@ from vottool.running.jobs import Progress
 FEWEST_TOKENS = 25
 _FOLDS = 5
 _GROSS_MS = 15  # errors count up to this, so that a few wild marks do not decide
-_LEAST_GAIN_MS = 0.05
+_LEAST_GAIN_MS = 0.15  # the answers move by more than this when a window is shifted
 # What is learned, and the standard errors by which it must gain. A wrong sign costs far more than a wrong offset.
 _HABITS = {"timing": (habits.with_timing, 0.0), "sign": (habits.with_sign, 1.5)}
 

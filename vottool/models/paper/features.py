@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+
 import numpy as np
 
 from vottool.audio.clip import HOP, RATE, Array, Clip, fourier_basis, power, windows
+from vottool.models.paper.spans import ahead, padded
 
 TOTAL, LOW, HIGH, WIENER, PEAK, VOICED, CROSSINGS = range(7)
 
@@ -35,38 +38,62 @@ def frame_features(clip: Clip) -> Array:
     burst, and logarithmic above that, so that a louder vowel later on cannot drown it.
     """
     samples = _without_rumble(clip.normalised())
-    spectrum = power(windows(samples, _FRAME), _STFT) + _FLOOR
+    spectrum = power(windows(samples, _FRAME), _STFT)
+    spectrum += _FLOOR
     slow = windows(samples, len(_TAPS), _STEP) @ _LOW_PASS
     peak = power(windows(slow, 24 * _SLOW_HOP, _SLOW_HOP, before=6 * _SLOW_HOP), _PEAK_BASIS).max(axis=0)
-    crossings = np.append(samples[1:] * samples[:-1] < 0, False).astype(np.float32)
-    return np.vstack(
-        [
-            np.log(_BANDS @ spectrum),
-            np.log(spectrum.mean(axis=0)) - np.log(spectrum).mean(axis=0),
-            np.log1p(peak / (peak[clip.window.start : clip.window.stop + _VOWEL_MS].max() + _FLOOR)),
-            np.convolve(_voiced(slow), _SMOOTHING, "same"),
-            windows(crossings, _FRAME).sum(axis=1),
-        ]
-    )
+    crossings = np.zeros_like(samples)
+    crossings[:-1] = samples[1:] * samples[:-1] < 0
+
+    tracks = np.empty((7, clip.frames), np.float32)
+    tracks[TOTAL : HIGH + 1] = np.log(_BANDS @ spectrum)
+    tracks[WIENER] = tracks[TOTAL] - np.log(len(_BINS)) - _BANDS[TOTAL] @ np.log(spectrum) / len(_BINS)
+    tracks[PEAK] = np.log1p(peak / (peak[clip.window.start : clip.window.stop + _VOWEL_MS].max() + _FLOOR))
+    tracks[VOICED] = np.convolve(_voiced(slow), _SMOOTHING, "same")
+    tracks[CROSSINGS] = windows(crossings, _FRAME) @ np.ones(_FRAME, np.float32)
+    return tracks
 
 
 def _without_rumble(samples: Array) -> Array:
     """The puff of an aspirated stop shakes the microphone, and would pass for voicing."""
-    steepness = (np.fft.rfftfreq(len(samples), 1 / RATE).astype(np.float32) / _RUMBLE_HZ) ** 4
-    return np.fft.irfft(np.fft.rfft(samples) * (steepness / (1 + steepness)))
+    return np.fft.irfft(np.fft.rfft(samples) * _high_pass(len(samples)))
+
+
+@functools.lru_cache(maxsize=64)
+def _high_pass(samples: int) -> Array:
+    steepness = (np.fft.rfftfreq(samples, 1 / RATE).astype(np.float32) / _RUMBLE_HZ) ** 4
+    gains: Array = steepness / (1 + steepness)
+    return gains
 
 
 def _voiced(slow: Array) -> Array:
     """RAPT's test (Talkin 1995): the normalised cross-correlation peaks at some pitch period.
 
-    As in RAPT, a constant in the normaliser keeps faint periodic noise from passing.
+    As in RAPT, a constant in the normaliser keeps faint periodic noise from passing. Neighbouring frames share all
+    but a millisecond of their sums, so each millisecond is summed once.
     """
-    width = _CORRELATION_MS * _SLOW_HOP
-    spans = windows(slow, width + _PERIODS.stop, _SLOW_HOP, before=0)
-    later = np.lib.stride_tricks.sliding_window_view(spans, width, axis=1)[:, _PERIODS.start : _PERIODS.stop]
-    products = np.einsum("tpw,tw->tp", later, spans[:, :width])
+    width, frames = _CORRELATION_MS * _SLOW_HOP, len(slow) // _SLOW_HOP
+    delayed = _delayed(slow, _PERIODS.stop + _SLOW_HOP, frames + _CORRELATION_MS)
+    by_ms = delayed[0] * delayed[_PERIODS.start : _PERIODS.stop]
+    for sample in range(1, _SLOW_HOP):
+        by_ms += delayed[sample] * delayed[sample + _PERIODS.start : sample + _PERIODS.stop]
+    products = _sums_of_twelve(by_ms)
     energy = np.convolve(slow * slow, np.ones(width, np.float32))[width - 1 :] + np.float32(_QUIET * width)
-    energies = windows(energy, _PERIODS.stop, _SLOW_HOP, before=0)
-    correlation = products / np.sqrt(energies[:, :1] * energies[:, _PERIODS.start :] + _FLOOR)
-    voiced: Array = (correlation.max(axis=1) > _VOICED_CORRELATION).astype(np.float32)
+    energies = _delayed(energy, _PERIODS.stop, frames + _CORRELATION_MS)
+    products /= np.sqrt(energies[0] * energies[_PERIODS.start :] + _FLOOR)
+    voiced: Array = (products.max(axis=0)[:frames] > _VOICED_CORRELATION).astype(np.float32)
     return voiced
+
+
+def _delayed(slow: Array, delays: int, frames: int) -> Array:
+    """(delays, frames): the sample that comes so many after each frame's first."""
+    return ahead(padded(slow, frames * _SLOW_HOP + delays), delays, frames * _SLOW_HOP)[:, ::_SLOW_HOP].copy()
+
+
+def _sums_of_twelve(rows: Array) -> Array:
+    """In place, each value becomes the sum of itself and the next 11. The last 11 of a row mean nothing."""
+    flat = rows.ravel()
+    twos = flat[:-1] + flat[1:]
+    fours = twos[:-2] + twos[2:]
+    np.add(fours[:-8] + fours[4:-4], fours[8:], out=flat[:-11])
+    return rows

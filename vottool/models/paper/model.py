@@ -45,8 +45,12 @@ class Segment(NamedTuple):
         end = max(end, pairs.bursts.stop + pairs.lags.start)
         return cls(clip, tracks, first, Pairs(shifted(pairs.bursts, -first), lags, end - first))
 
+    @property
+    def tracks(self) -> Array:
+        return self.all_tracks[:, self.first : self.first + self.pairs.end]
+
     def maps(self) -> FeatureMaps:
-        return FeatureMaps(self.all_tracks[:, self.first : self.first + self.pairs.end], self.pairs)
+        return FeatureMaps(self.tracks, self.pairs)
 
 
 class PaperModel(Model):
@@ -58,13 +62,18 @@ class PaperModel(Model):
 
 
 def answer(segment: Segment, scores: Array) -> Answer:
-    """The exact argmax. Its evidence is the share of a softmax over all pairs that falls near its VOT."""
+    """The exact argmax."""
     burst, voicing = segment.pairs.best(scores)
-    spread = float(scores[0].std()) or 1.0  # makes the softmax independent of the weights' size
-    by_lag = posterior(scores * np.float32(8 / spread))[0].sum(axis=1)
-    evidence = tuple(float(by_lag[near(voicing - burst - segment.pairs.lags.start, r)].sum()) for r in (4, 10))
+    evidence = evidence_for(voicing - burst, segment.pairs, scores)
     burst, voicing = burst + segment.first, voicing + segment.first
     return Answer(burst, voicing, None, "voiced" if _closure_is_voiced(segment, burst, voicing) else "", evidence)
+
+
+def evidence_for(lag: int, pairs: Pairs, scores: Array) -> tuple[float, ...]:
+    """The shares of a softmax over all pairs that fall near this lag."""
+    spread = float(scores[0].std()) or 1.0  # makes the softmax independent of the weights' size
+    by_lag = posterior(scores * np.float32(8 / spread))[0].sum(axis=1)
+    return tuple(float(by_lag[near(lag - pairs.lags.start, radius)].sum()) for radius in (4, 10))
 
 
 def _reach(tracks: Array, window_end: int) -> int:

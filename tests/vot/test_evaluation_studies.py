@@ -34,13 +34,13 @@ def examples(corpora):
 @pytest.fixture
 def lessons(monkeypatch, examples):
     """Train models that measure nothing, and record the tokens that each learned from and was tested on."""
-    by_clip, found = {id(example.clip): example for example in examples}, []
+    by_clip, found = {example.clip.samples.tobytes(): example for example in examples}, []
 
     def train(taught, **options):
         found.append(lesson := SimpleNamespace(taught=[e.token for e in taught], tested=[]))
 
         def measure(clip, signed):
-            lesson.tested.append(by_clip[id(clip)].token)
+            lesson.tested.append(by_clip[clip.samples.tobytes()].token)
             return Measurement(Status.NO_STOP)
 
         return SimpleNamespace(model=SimpleNamespace(measure=measure))

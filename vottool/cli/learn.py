@@ -44,8 +44,11 @@ def examples_from(paths: tuple[Path, ...], console: Console, **reading: Any) -> 
 
 @click.command()
 @click.option("-o", "--output", type=options.FILE, required=True, help="The feature file to write.")
+@click.option(
+    "--arrays", is_flag=True, help="Store the samples and the paper's features as NumPy arrays: a larger file."
+)
 @labelled_input
-def extract(output: Path, console: Console, **reading: Any) -> None:
+def extract(output: Path, arrays: bool, console: Console, **reading: Any) -> None:
     """Store marked tokens in one file that `train` takes in place of PATH."""
     from vottool.files import outputs
     from vottool.learning.extraction import reading_options
@@ -53,7 +56,7 @@ def extract(output: Path, console: Console, **reading: Any) -> None:
 
     outputs.check(output, "feature", reading["paths"])
     found = examples_from(console=console, **reading)
-    save_examples(found, output, reading_options(**reading))
+    save_examples(found, output, reading_options(**reading), arrays=arrays)
     console.say(f"Wrote {counted(len(found), 'token')} to {output}.")
     console.finish()
 

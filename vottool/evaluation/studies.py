@@ -161,7 +161,7 @@ def _run(trials: Sequence[_Trial], experiment: Experiment, progress: Progress | 
 def _try(experiment: Experiment, trial: _Trial) -> list[list[Pair]]:
     model, signed = _model(experiment, trial), not experiment.lag
     tested = [
-        [Pair(file, token, marks, model.measure(clip, signed=signed).marks) for file, token, marks, clip in examples]
+        [Pair(e.file, e.token, e.marks, model.measure(e.clip, signed=signed).marks) for e in examples]
         for examples in trial.tests
     ]
     return tested if signed else [as_lags(pairs) for pairs in tested]

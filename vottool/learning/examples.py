@@ -14,6 +14,7 @@ from vottool.audio.clip import Array, Clip
 from vottool.audio.sound import Sound
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import Interval
+from vottool.learning.packing import PackedClip
 from vottool.models.base import obstacle
 from vottool.models.search import Limits
 from vottool.running.jobs import Outcome, Spread
@@ -29,10 +30,17 @@ from vottool.tokens.token import Token
 
 
 class Example(NamedTuple):
+    """A token with a person's marks, in seconds, and the sound round it."""
+
     file: str
     token: Token
     marks: Marks
-    clip: Clip
+    sound: PackedClip
+
+    @property
+    def clip(self) -> Clip:
+        """The sound as a model takes it. It is read from a temporary file each time."""
+        return self.sound.unpacked()
 
 
 def from_recording(
@@ -63,7 +71,7 @@ def from_recording(
     for (token, marks), clip in zip(pairs, clips, strict=True):
         if isinstance(clip, Status):
             counts["marks skipped", str(clip)] += 1
-        elif round(clip.frame(marks.burst)) not in range(clip.recorded.start - 1, clip.recorded.stop):
+        elif round(1000 * (marks.burst - clip.start)) not in range(clip.recorded.start - 1, clip.recorded.stop):
             counts["marks skipped", str(Status.OUTSIDE_AUDIO)] += 1
         else:
             examples.append(Example(recording.name, token, marks, clip))
@@ -104,6 +112,6 @@ def _windows(found: list[Marks]) -> list[Interval]:
     return windows
 
 
-def _clips(timeline: Timeline, limits: Limits, chosen: Sequence[Token]) -> list[Clip | Status]:
+def _clips(timeline: Timeline, limits: Limits, chosen: Sequence[Token]) -> list[PackedClip | Status]:
     cuts = timeline.clips(chosen, limits.margins)
-    return [cut if isinstance(cut, Status) else obstacle(cut[0], limits) or cut[0] for cut in cuts]
+    return [cut if isinstance(cut, Status) else obstacle(cut[0], limits) or PackedClip.of(cut[0]) for cut in cuts]

@@ -13,10 +13,11 @@ from vottool import defaults
 from vottool.audio.clip import Array
 from vottool.errors import UsageError, VotError
 from vottool.learning.examples import Example, folds
+from vottool.learning.spool import Spooled
 from vottool.models import confidence
-from vottool.models.paper import maps
-from vottool.models.paper.model import PaperModel, Segment, answer
-from vottool.models.search import Limits
+from vottool.models.paper.maps import COUNT, FeatureMaps, Scaling
+from vottool.models.paper.model import PaperModel, Segment, evidence_for
+from vottool.models.search import Limits, Pairs
 from vottool.running.jobs import Progress
 
 # The grid of the paper's section V.
@@ -37,8 +38,23 @@ class Settings:
             raise UsageError("-C must be above 0, --epochs at least 1, and --epsilon and --seed not negative.")
 
 
+@dataclass(slots=True)
+class Stretch:
+    """What training needs of a segment. Its maps are too large to keep, so they are made again for each visit."""
+
+    tracks: Spooled[bytes]
+    pairs: Pairs
+    scaling: Scaling | None = None  # known after the first visit
+
+    def maps(self) -> FeatureMaps:
+        tracks = np.frombuffer(self.tracks.read(), np.float32).reshape(-1, self.pairs.end)
+        feature_maps = FeatureMaps(tracks, self.pairs, self.scaling)
+        self.scaling = feature_maps.scaling
+        return feature_maps
+
+
 class Labelled(NamedTuple):
-    segment: Segment
+    segment: Stretch
     burst: int
     voicing: int
     speaker: str
@@ -54,8 +70,9 @@ class Labelled(NamedTuple):
             return None
         burst = min(max(round(segment.clip.frame(example.marks.burst)) - segment.first, bursts[0]), bursts[-1])
         lag = round(example.marks.lag_ms)
-        allowed = lag in lags and burst + lag < segment.pairs.end
-        return cls(segment, burst, burst + lag, example.token.speaker) if allowed else None
+        if lag not in lags or burst + lag >= segment.pairs.end:
+            return None
+        return cls(Stretch(Spooled(segment.tracks.tobytes()), segment.pairs), burst, burst + lag, example.token.speaker)
 
 
 def train(
@@ -73,11 +90,19 @@ def train(
     # One pass trains the model and a twin that never sees the held-out tokens, on which confidence is calibrated.
     twins = np.column_stack([np.ones(len(examples), bool), ~held_out])
     *_, (weights, twin) = _epochs(examples, [settings] * 2, epochs, twins, (lambda _: None) if tune else progress)
-    checked = [(e, answer(e.segment, e.segment.maps().scores(twin))) for e in testing[:_MOST_CALIBRATION_TOKENS]]
-    right = [abs(a.lag - e.voicing + e.burst) <= confidence.TOLERANCE_MS for e, a in checked]
-    calibration = confidence.calibrate([a.evidence for _, a in checked], right, _CALIBRATION_PRIOR)
+    calibration = _calibration(twin, testing[:_MOST_CALIBRATION_TOKENS])
     provenance = {**asdict(settings), "epochs": epochs, "tuned": tune}
     return PaperModel({"w": weights.astype(np.float32)}, calibration, limits, provenance)
+
+
+def _calibration(weights: Array, testing: Sequence[Labelled]) -> Array:
+    evidence, right = [], []
+    for example in testing:
+        pairs, scores = example.segment.pairs, example.segment.maps().scores(weights)
+        burst, voicing = pairs.best(scores)
+        evidence.append(evidence_for(voicing - burst, pairs, scores))
+        right.append(abs(voicing - burst - example.voicing + example.burst) <= confidence.TOLERANCE_MS)
+    return confidence.calibrate(evidence, right, _CALIBRATION_PRIOR)
 
 
 def _tuned(training: Sequence[Labelled], testing: Sequence[Labelled], seed: int, progress: Progress) -> Settings:
@@ -102,7 +127,7 @@ def _epochs(
     `learns` is (examples, learners).
     """
     rng = np.random.default_rng(learners[0].seed)
-    weights, total = np.zeros((2, len(learners), maps.COUNT))
+    weights, total = np.zeros((2, len(learners), COUNT))
     for epoch in range(1, epochs + 1):
         for index in rng.permutation(len(examples)):
             example = examples[index]
@@ -114,11 +139,13 @@ def _epochs(
         yield total / (epoch * len(examples))
 
 
-def update(weights: Array, feature_maps: maps.FeatureMaps, example: Labelled, settings: Settings) -> Array:
+def update(weights: Array, feature_maps: FeatureMaps, example: Labelled, settings: Settings) -> Array:
     """The smallest step after which the marked pair beats the cost-adjusted best pair by its cost."""
     lags = feature_maps.pairs.lags
-    cost = np.maximum(np.abs(np.array(lags) - (example.voicing - example.burst)) - settings.epsilon, 0)
-    burst, voicing = feature_maps.pairs.best(feature_maps.scores(weights) + cost.astype(np.float32)[:, None])
+    cost = np.maximum(
+        np.abs(np.arange(lags.start, lags.stop) - (example.voicing - example.burst)) - settings.epsilon, 0
+    )
+    burst, voicing = feature_maps.pairs.best(feature_maps.scores(weights, cost))
     difference = feature_maps.vector(example.burst, example.voicing) - feature_maps.vector(burst, voicing)
     loss = cost[voicing - burst - lags.start] - weights @ difference
     step: Array = min(settings.c, max(loss, 0) / max(difference @ difference, 1e-12)) * difference

@@ -40,7 +40,7 @@ def train(
 ) -> Trained:
     """Adapt the default model, or learn the paper's from nothing. The examples' order makes no difference."""
     limits, settings, progress = limits or Limits(), settings or Settings(), progress or (lambda share: None)
-    examples = sorted(examples, key=lambda e: (e.marks.burst, e.marks.start, e.marks.end, e.clip.samples.tobytes()))
+    examples = sorted(examples, key=lambda e: (e.marks.burst, e.marks.start, e.marks.end, e.sound.checksum))
     if features == "paper":
         trained = _paper(examples, limits, settings, tune, progress)
     elif features != "neural":

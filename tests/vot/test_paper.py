@@ -5,7 +5,7 @@ import synthetic
 import vottool
 from vottool.audio.clip import Clip
 from vottool.learning import paper_training
-from vottool.learning.paper_training import Labelled, Settings, update
+from vottool.learning.paper_training import Labelled, Settings, Stretch, update
 from vottool.models.paper import features
 from vottool.models.paper.features import CROSSINGS, HIGH, LOW, PEAK, TOTAL, VOICED, WIENER
 from vottool.models.paper.maps import FeatureMaps
@@ -114,19 +114,19 @@ def test_tuning_holds_speakers_out_and_stores_its_choice(examples, monkeypatch, 
     """Only one candidate is given weights that work, so tuning must find it, on speakers that it did not learn."""
     examples, learned, judged = examples[::2], set(), set()
     wanted = vottool.train(examples, features="paper", settings=Settings(c=c, epsilon=epsilon, epochs=epochs)).model
-    good, real_epochs, real_maps = wanted.weights["w"], paper_training._epochs, Segment.maps
-    speaker_of = {Segment.of(e.clip, wanted.limits).clip.samples.tobytes(): e.token.speaker for e in examples}
+    good, real_epochs, real_maps = wanted.weights["w"], paper_training._epochs, Stretch.maps
+    speaker_of = {Segment.of(e.clip, wanted.limits).tracks.tobytes(): e.token.speaker for e in examples}
 
     def maps_while_judging(segment):
-        judged.add(speaker_of[segment.clip.samples.tobytes()])
+        judged.add(speaker_of[segment.tracks.read()])
         return real_maps(segment)
 
     def planted(training, learners, count, *rest):
         if len(learners) == 2:  # the choice is made, and this is the last training
-            monkeypatch.setattr(Segment, "maps", real_maps)
+            monkeypatch.setattr(Stretch, "maps", real_maps)
             return real_epochs(training, learners, count, *rest)
         learned.update(example.speaker for example in training)
-        monkeypatch.setattr(Segment, "maps", maps_while_judging)
+        monkeypatch.setattr(Stretch, "maps", maps_while_judging)
         return [
             np.array([good if (each.c, each.epsilon, epoch) == (c, epsilon, epochs) else -good for each in learners])
             for epoch in range(1, count + 1)

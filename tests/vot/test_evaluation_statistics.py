@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from vottool.errors import VotError
 from vottool.evaluation import estimates, mixed
 from vottool.evaluation.estimates import Estimate
 from vottool.evaluation.regression import Coefficient, held_out, outliers
@@ -115,3 +116,30 @@ def test_an_unbalanced_design_gives_generalised_least_squares():
         (fit.sds["word"] ** 2 - link @ weights @ link) ** 0.5,
     )
     assert fit.intercepts["word"]["4"] == pytest.approx(expected)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("sizes", [(7,), (5, 12), (9, 4, 6)])
+def test_an_unbalanced_design_gives_the_fit_of_statsmodels(sizes):
+    linear = pytest.importorskip("statsmodels.regression.mixed_linear_model")
+    rng = np.random.default_rng(len(sizes))
+    codes = {f"factor {size}": rng.integers(size, size=120) for size in sizes}
+    design = np.column_stack([np.ones(120), rng.normal(size=120)])
+    values = design @ [50, 3] + rng.normal(0, 4, 120) + sum(rng.normal(0, 7, 12)[code] for code in codes.values())
+    fit = mixed.fit(values, design, codes)
+
+    matrices = [[np.eye(size)[code]] for size, code in zip(sizes, codes.values(), strict=True)]
+    components = linear.VCSpec(list(codes), [[list(map(str, range(size)))] for size in sizes], matrices)
+    theirs = linear.MixedLM(values, design, np.zeros(120), exog_vc=components).fit(method="nm", maxiter=1000)
+    assert [fit.sds[name] for name in codes] == pytest.approx(np.sqrt(theirs.vcomp), rel=1e-3)
+    assert fit.residual_sd == pytest.approx(np.sqrt(theirs.scale), rel=1e-3)
+    assert fit.coefficients == pytest.approx(theirs.fe_params, rel=1e-3)
+    ours = np.array([intercept for name in codes for intercept in fit.intercepts[name].values()])
+    assert ours[:, 0] == pytest.approx(theirs.random_effects[0].to_numpy(), abs=0.01)
+    assert ours[:, 1] == pytest.approx(np.sqrt(np.diag(theirs.random_effects_cov[0])), rel=1e-3)
+
+
+@pytest.mark.parametrize("by_speaker", [0, 5])
+def test_values_with_no_residual_are_refused(by_speaker):
+    with pytest.raises(VotError, match="did not converge"):
+        crossed(np.full((4, 6), 50.0) + by_speaker * np.arange(4)[:, None])

@@ -38,7 +38,7 @@ def regress(
     from vottool.evaluation.regression import compare_regressions
     from vottool.tokens.selection import Selection
 
-    extras.require("regress", "statsmodels")
+    extras.require("regress", "pandas", "patsy")
     if not any(path.suffix.lower() in (".csv", ".tsv") for path in paths):
         frame = pair_frame(evaluate.pairs_from(paths, console=console, **reading), predictors)
         console.say_counts()

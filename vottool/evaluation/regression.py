@@ -72,7 +72,7 @@ def compare_regressions(
     `formula` gives the fixed effects, as right of R's `~`. It is run as Python, so it must be the user's own.
     A token with no automatic value stays in the manual model, as it would in a study measured by hand.
     """
-    extras.require("a regression", "statsmodels", "patsy")
+    extras.require("a regression", "pandas", "patsy")
     if not random:
         raise UsageError('--random needs at least one column, such as "speaker".')
     for name in random:

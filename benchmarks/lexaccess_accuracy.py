@@ -1,6 +1,6 @@
 """The cross-validation tables of docs/lexaccess-results.md, each row with the command that gives it.
 
-python benchmarks/lexaccess_accuracy.py DATA [results|families]...    # DATA holds switchboard/ and wikipron/
+python benchmarks/lexaccess_accuracy.py DATA [results|slides|families]...    # DATA holds switchboard/ and wikipron/
 """
 
 import json
@@ -15,12 +15,8 @@ WIKIPRON = "wikipron/tokens.tsv --lexicon wikipron/lexicon.tsv"
 QUICK = f"{WS96} --no-baselines"
 SLIDES = [("dp+", "crf"), ("dp+", "pa"), ("dp+", "pegasos"), ("all", "pa")]
 TABLES = {
-    "results": [
-        WS96,
-        f"{QUICK} --also-train switchboard/ws97.tsv",
-        *(f"{QUICK} --features {features} --learner {learner}" for features, learner in SLIDES),
-        WIKIPRON,
-    ],
+    "results": [f"{QUICK} --also-train switchboard/ws97.tsv", WS96, WIKIPRON],
+    "slides": [f"{QUICK} --features {features} --learner {learner}" for features, learner in SLIDES],
     "families": [
         f"{QUICK} --learner pa --features {features}"
         for family in Settings("all").families

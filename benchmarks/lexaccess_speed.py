@@ -1,6 +1,6 @@
 """CPU time and peak memory of lexaccess on one core, through the command and the API (Linux and macOS).
 
-python benchmarks/lexaccess_speed.py DATA    # DATA holds switchboard/
+python benchmarks/lexaccess_speed.py DATA TIMIT [commands|library|learners]...    # DATA holds switchboard/
 """
 
 import os
@@ -36,27 +36,30 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def time_commands(data: Path, model: Path) -> None:
+def time_commands(data: Path, timit: Path, scratch: Path) -> None:
+    """Each command on a small input and a large one, with CMUdict unless 3,328 words are named."""
     ws96, ws97, lexicon = (data / f"{name}.tsv" for name in ("ws96", "ws97", "lexicon"))
+    few, model = scratch / "few.tsv", scratch / "best.npz"
+    few.write_bytes(b"".join(ws96.read_bytes().splitlines(keepends=True)[:101]))
     command("`--help`", "--help")
-    command("`train`, `best` on ws96 and ws97", "train", ws96, ws97, "--lexicon", lexicon, "-o", model, "--quiet")
-    for name, options in {"3,328 words": ("--model", model), "CMUdict": ()}.items():
-        command(f"`predict`, one pronunciation, {name}", "predict", "p r aa l iy", *options)
-        command(f"`predict --input ws96.tsv`, {name}", "predict", "--input", ws96, *options)
-    command(
-        "`predict --input ws96.tsv --explain`, 3,328 words", "predict", "--input", ws96, "--model", model, "--explain"
-    )
-    command("`evaluate ws96.tsv` with baselines, 3,328 words", "evaluate", ws96, "--model", model)
-    command("`decode`, one sentence, CMUdict", "decode", "sh iy hv ae dcl y er dcl d aa r kcl k s ux tcl")
-    command("`processes ws96.tsv --by speaker`, CMUdict", "processes", ws96, "--by", "speaker", "--quiet")
-    command("`check ws96.tsv`, CMUdict", "check", ws96, "--quiet")
-    command("`variants ws96.tsv`", "variants", ws96, "-o", "-", "--quiet")
+    command("`predict`, one word", "predict", "p r aa l iy")
+    command("`predict`, ws96", "predict", "--input", ws96)
+    command("`decode`, one sentence", "decode", "sh iy hv ae dcl y er dcl d aa r kcl k s ux tcl")
+    command("`decode`, TIMIT's TextGrids", "decode", "--input", timit, "--phone-tier", "detail")
+    for name, *options in (["processes"], ["check"], ["variants", "-o", "-"], ["evaluate", "--no-baselines"]):
+        for size, tokens in {"100 tokens": few, "ws96": ws96}.items():
+            command(f"`{name}`, {size}", name, tokens, *options, "--quiet")
+    command("`train`, 100 tokens", "train", few, "-o", model, "--quiet")
+    command("`train`, ws96 and ws97, 3,328 words", "train", ws96, ws97, "--lexicon", lexicon, "-o", model, "--quiet")
+    command("`predict`, one word, 3,328 words", "predict", "p r aa l iy", "--model", model)
+    command("`predict`, ws96, 3,328 words", "predict", "--input", ws96, "--model", model)
 
 
-def time_predictions(data: Path, model_path: Path) -> None:
+def time_predictions(data: Path) -> None:
     """Repeats cost nothing, so only distinct pronunciations are counted."""
     tokens = list({token.phones: token for token in lexaccess.read_tokens(data / "ws96.tsv")}.values())
-    for name, model in {"3,328 words": lexaccess.load_model(model_path), "CMUdict": lexaccess.load_model()}.items():
+    for name, lexicon in {"3,328 words": lexaccess.read_lexicon(data / "lexicon.tsv"), "CMUdict": None}.items():
+        model = lexaccess.load_model(lexicon=lexicon)
         model.predict(tokens[:1])
         together = len(tokens) / seconds(partial(model.predict, tokens))
         singly = 200 / sum(seconds(partial(model.predict, [token])) for token in tokens[:200])
@@ -78,10 +81,14 @@ def time_learners(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
     switchboard = Path(sys.argv[1]) / "switchboard"
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
-        time_commands(switchboard, Path(scratch) / "best.npz")
-        time_predictions(switchboard, Path(scratch) / "best.npz")
-        time_learners(switchboard)
+        parts = {
+            "commands": partial(time_commands, switchboard, Path(sys.argv[2]), Path(scratch)),
+            "library": partial(time_predictions, switchboard),
+            "learners": partial(time_learners, switchboard),
+        }
+        for part in sys.argv[3:] or parts:
+            parts[part]()

@@ -1,8 +1,9 @@
 """The TIMIT tables of docs/lexaccess-results.md: word error of `decode` and `predict`, and what `check` finds.
 
-python benchmarks/lexaccess_utterances.py TIMIT [MODEL]    # TIMIT has a folder for each speaker, such as dr1-fvmh0
+python benchmarks/lexaccess_utterances.py TIMIT [TOKENS...]    # TIMIT has a folder for each speaker, as dr1-fvmh0
 
-The TextGrids have the tiers `words` and `detail`. With MODEL, only its error on single words is given, with CMUdict.
+The TextGrids have the tiers `words` and `detail`. With TOKENS, a model is trained on them with defaults, and its error
+on single words is given too.
 """
 
 import random
@@ -16,9 +17,14 @@ from pathlib import Path
 import lexaccess
 from lexaccess import Decoder, Model, Token
 
-TUNING_SPEAKERS = ("dr1", "dr3")  # the decoder's settings were chosen on these
+TUNING_SPEAKERS = ("dr1", "dr3")  # settings may be chosen on these, and never on the others
+GROUPS = ({True}, {False}, {True, False})  # by `is_tuning`
 SWAPPED_SHARE = 0.05
-TRIALS = 10
+TRIALS = 20
+
+
+def is_tuning(token: Token) -> bool:
+    return token.speaker.startswith(TUNING_SPEAKERS)
 
 
 def edit_distance(first: Sequence[str], second: Sequence[str]) -> int:
@@ -33,15 +39,15 @@ def edit_distance(first: Sequence[str], second: Sequence[str]) -> int:
 def print_errors(label: str, tokens: list[list[Token]], errors: list[int], note: str = "") -> None:
     """Errors as a percentage of the words of the tuning speakers, of the others, and of all."""
     cells = []
-    for wanted in ({True}, {False}, {True, False}):
-        chosen = [k for k, group in enumerate(tokens) if group[0].speaker.startswith(TUNING_SPEAKERS) in wanted]
+    for wanted in GROUPS:
+        chosen = [k for k, group in enumerate(tokens) if is_tuning(group[0]) in wanted]
         cells.append(f"{100 * sum(errors[k] for k in chosen) / sum(len(tokens[k]) for k in chosen):.1f}")
     print("|", " | ".join([label, *cells, note]), "|", flush=True)
 
 
-def single_words(model: Model, tokens: list[Token]) -> None:
+def single_words(model: Model, tokens: list[Token], label: str) -> None:
     errors = [int(guesses[0].word != token.word) for token, guesses in zip(tokens, model.predict(tokens), strict=True)]
-    print_errors("`predict`, each word alone", [[token] for token in tokens], errors)
+    print_errors(f"`predict`, each word alone, {label}", [[token] for token in tokens], errors)
 
 
 def sentences(model: Model, tokens: list[Token]) -> None:
@@ -73,24 +79,36 @@ def wrong_labels(model: Model, tokens: list[Token]) -> None:
         "another token's word": lambda word: [token.word for token in tokens if token.word != word],
         "a word one phone away": one_phone_away.__getitem__,
     }
-    count = round(SWAPPED_SHARE * len(tokens))
     for kind, choices in kinds.items():
-        found, eligible = [], [k for k, token in enumerate(tokens) if choices(token.word)]
-        for trial in range(TRIALS):
-            generator, planted = random.Random(trial), list(tokens)
-            for k in generator.sample(eligible, count):
-                planted[k] = replace(tokens[k], word=generator.choice(choices(tokens[k].word)), fold="wrong")
-            found.append(sum(check.token.fold == "wrong" for check in lexaccess.check_labels(model, planted)[:count]))
-        print(f"| {kind} | {100 * sum(found) / TRIALS / count:.0f} % | {min(found)}-{max(found)} of {count} |")
+        cells = []
+        for wanted in GROUPS:
+            group = [token for token in tokens if is_tuning(token) in wanted]
+            count, found = round(SWAPPED_SHARE * len(group)), []
+            eligible = [k for k, token in enumerate(group) if choices(token.word)]
+            trials = []
+            for generator in map(random.Random, range(TRIALS)):
+                swapped = generator.sample(eligible, count)
+                trials.append({k: replace(group[k], word=generator.choice(choices(group[k].word))) for k in swapped})
+            # A token's misfit does not depend on the others, so one call serves all trials.
+            everything = [*group, *(token for trial in trials for token in trial.values())]
+            misfits = {check.token: check.misfit for check in lexaccess.check_labels(model, everything)}
+            for trial in trials:
+                order = sorted(range(len(group)), key=lambda k: -misfits[trial.get(k, group[k])])
+                found.append(len(trial.keys() & order[:count]))
+            cells.append(f"{100 * sum(found) / TRIALS / count:.0f} % ({min(found)}-{max(found)} of {count})")
+        print("|", " | ".join([kind, *cells]), "|", flush=True)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    timit = lexaccess.read_tokens(Path(sys.argv[1]), phone_tier="detail")
-    english = lexaccess.load_model(sys.argv[2] if sys.argv[2:] else None, lexaccess.english_lexicon())
+    timit, english = lexaccess.read_tokens(Path(sys.argv[1]), phone_tier="detail"), lexaccess.load_model()
     print("| Word error % | Tuning speakers | Others | All | CPU a sentence |")
-    single_words(english, timit)
-    if not sys.argv[2:]:
-        sentences(english, timit)
-        wrong_labels(english, timit)
+    single_words(english, timit, "pretrained")
+    if sys.argv[2:]:
+        start = time.process_time()
+        trained = lexaccess.train(lexaccess.read_tokens(*sys.argv[2:]))
+        single_words(trained, timit, f"trained in {time.process_time() - start:.0f} s")
+    sentences(english, timit)
+    print("| Wrong labels found | Tuning speakers | Others | All |")
+    wrong_labels(english, timit)

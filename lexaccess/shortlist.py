@@ -13,6 +13,7 @@ from lexaccess.settings import WORD_FAMILIES
 from lexaccess.wordlist import WordList
 
 SCORES_AT_ONCE = 2**24
+SAMPLE_STEP = 32
 FREQUENCY_TOKENS = 2000  # the lexicon's frequencies weigh as much as this many training tokens
 PRIOR_WEIGHT = 0.7  # of a word's log probability against the edit score
 
@@ -40,11 +41,19 @@ class Shortlister:
         """[surface, place]: the best `size` words, in the lexicon's order."""
         size = min(size, len(self._wordlist))
         shortlists = [
-            np.sort(np.argpartition(-(row + self._priors), size - 1)[:size])
+            _best(row + self._priors, size)
             for _, scores in word_scores(self._scanner, surfaces, self._wordlist)
             for row in scores
         ]
         return np.array(shortlists)
+
+
+def _best(scores: Floats, size: int) -> Ints:
+    """The places of the `size` best scores, in order. The best of a sample rule out most of a large lexicon."""
+    sample = scores[::SAMPLE_STEP]
+    floor = np.partition(sample, -size)[-size] if len(sample) > SAMPLE_STEP * size else -np.inf
+    hopeful = np.flatnonzero(scores >= floor)
+    return np.sort(hopeful[np.argpartition(-scores[hopeful], size - 1)[:size]])
 
 
 def word_scores(scanner: Scanner, surfaces: Sequences, wordlist: WordList) -> Iterator[tuple[Ints, Ints]]:

@@ -12,7 +12,7 @@ TYPICAL_LOG_FREQUENCY = -8
 MODEL_TOKENS = 20  # beside a word's heard variants, the model of all words counts as this many tokens
 LOG_FREQUENCY, RARITY = 0, 1  # their numbers in the frequency family
 # Only models of format 1 weigh these. They favour the words that were heard, and gain nothing beside the others.
-RETIRED = (("counts", 2), ("variants", 0), ("variants", 1))
+RETIRED = (("counts", 0), ("counts", 1), ("counts", 2), ("variants", 0), ("variants", 1))
 
 
 def edit(candidates: Candidates) -> Entries:
@@ -30,11 +30,12 @@ def frequency(candidates: Candidates) -> Entries:
 
 
 def counts(candidates: Candidates) -> Entries:
-    """How often the word was among the training tokens. Frequency gets a weight of its own for words that were."""
-    tokens = candidates.knowledge.usage(candidates.wordlist, candidates.words)
-    heard = tokens.clip(max=1)
-    uses_frequency = "frequency" in candidates.settings.families
-    return Entries.dense(np.log1p(tokens), heard, heard * _log_frequencies(candidates) * uses_frequency)
+    """How often the word was among the training tokens. The last value sets that against its frequency."""
+    knowledge, uses_frequency = candidates.knowledge, "frequency" in candidates.settings.families
+    tokens = knowledge.times_heard(candidates.trained_as)
+    heard = tokens.clip(max=1).astype(float)
+    surplus = knowledge.surplus(candidates.wordlist, candidates.words, uses_frequency=uses_frequency)
+    return Entries.dense(np.log1p(tokens), heard, heard * _log_frequencies(candidates) * uses_frequency, surplus)
 
 
 def variants(candidates: Candidates) -> Entries:
@@ -66,7 +67,12 @@ FAMILIES = {
     "edit": Family(edit, named("log probability")),
     "context": Family(context, named("log probability")),
     "frequency": Family(frequency, named("log frequency", "rarity of a new word")),
-    "counts": Family(counts, named("log training tokens", "heard in training", "log frequency of a heard word")),
+    "counts": Family(
+        counts,
+        named(
+            "log training tokens", "heard in training", "log frequency of a heard word", "heard beyond its frequency"
+        ),
+    ),
     "variants": Family(
         variants,
         named("log times heard so", "heard so in training", "likeness to heard forms", "heard so beyond expectation"),

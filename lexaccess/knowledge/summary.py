@@ -15,6 +15,8 @@ from lexaccess.phonetics.inventory import Inventory
 from lexaccess.settings import Settings
 from lexaccess.wordlist import WordList
 
+PRIOR_TOKENS = 2  # added to what was heard and to what was expected, so that one token proves little
+
 
 @dataclass(frozen=True)
 class Knowledge:
@@ -26,7 +28,7 @@ class Knowledge:
     transducer: Network | None = None
     variants: Variants | None = None
     ngram_spread: NgramSpread | None = None
-    carries_over: bool = True  # whether `usage` and `rarity` allow for unheard words; not in models of format 1
+    carries_over: bool = True  # whether `rarity` allows for unheard words; not in models of format 1
 
     @classmethod
     def fit(cls, words: Ints, surfaces: Sequences, wordlist: WordList, settings: Settings) -> "Knowledge":
@@ -48,14 +50,15 @@ class Knowledge:
         """Training tokens of each word of the training lexicon, and 0 for -1, a word outside it."""
         return np.append(self.word_counts, 0)[words]
 
-    def usage(self, wordlist: WordList, words: Ints) -> Floats:
-        """Training tokens of these words. One that the tokens leave out gets as many as its frequency implies."""
-        heard = self.times_heard(wordlist.trained_as)
-        if not self.carries_over:
-            return heard[words].astype(float)
-        expected = expected_counts(heard, wordlist.lexicon)[words]
-        untold = (wordlist.trained_as[words] < 0) | withheld(heard[words], expected)
-        return np.where(untold, expected.clip(max=heard.max()), heard[words])
+    def surplus(self, wordlist: WordList, words: Ints, *, uses_frequency: bool) -> Floats:
+        """The log of how much more often these words were heard than their frequency implies.
+
+        It is 0 for a word that the tokens say nothing about: one that they leave out, or from another lexicon.
+        """
+        all_heard = self.times_heard(wordlist.trained_as)
+        heard, expected = all_heard[words], expected_counts(all_heard, wordlist.lexicon)[words] * uses_frequency
+        untold = (wordlist.trained_as[words] < 0) | withheld(heard, expected)
+        return np.where(untold, 0, np.log((heard + PRIOR_TOKENS) / (expected + PRIOR_TOKENS)))
 
     def rarity(self, wordlist: WordList, words: Ints) -> Floats:
         """The shortfall in frequency of words that are new to the model.

@@ -129,11 +129,18 @@ def test_a_token_without_phones_stops_nothing(run, rows, write, folder, tmp_path
     assert rows("predict", "z iy b r ax", "--model", tmp_path / "new.npz")[0]["word"] == "zebra"  # from CMUdict
 
 
-@pytest.mark.parametrize("sentence", ["sh iy hv ae dcl y ix dcl d aa kcl s ux tcl", "dh ax | k ae t", "ðə | kæt"])
+@pytest.mark.parametrize(
+    "sentence",
+    ["sh iy hv ae dcl y ix dcl d aa kcl s ux tcl", "ay d ow n ow", "hh aw aa r y uw", "dh ax | k ae t", "ðə | kæt"],
+)
 def test_predict_refuses_a_sentence(run, sentence):
     result = run("predict", sentence)
     assert (result.exit_code, result.stdout) == (1, "")
     assert "lexaccess decode" in result.stderr
+
+
+def test_predict_takes_a_much_changed_word_for_one_word(rows):
+    assert rows("predict", "p r aa b eh lg l iy ix", "--top", 1)[0]["word"] == "probably"
 
 
 def test_an_output_that_cannot_be_written_is_refused_before_training(run, monkeypatch):

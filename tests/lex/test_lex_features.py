@@ -106,7 +106,9 @@ def test_articulatory_features_of_sense(features):
 
 def test_word_statistics(features):
     assert features("counts", "n", "probably")["log training tokens"] == pytest.approx(math.log(3))
-    assert not any(features("counts", "n", "sense").values())
+    assert features("counts", "n", "sense")["log training tokens"] == 0
+    heard, unheard = (features("counts", "n", word)["heard beyond its frequency"] for word in ("probably", "sense"))
+    assert heard > 0 > unheard
     assert features("variants", "p r aa l iy", "probably")["log times heard so"] == pytest.approx(math.log(3))
     assert features("variants", "p r aa l iy", "problem")["heard so in training"] == 0
     common, rare = (features("frequency", "n", word)["log frequency"] for word in ("and", "sense"))

@@ -10,9 +10,17 @@ import click
 
 from lexaccess.cli import analyses, utterances, words
 from lexaccess.errors import LexaccessError
+from vottool.cli.console import Commands
 
 
-class _Commands(click.Group):
+class _Commands(Commands):
+    """As vottool's, which explain a full disk and end cleanly on a signal."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows click expands wildcards, and would take the transcription [kæt] for a folder named k or t.
+        takes_transcriptions = sys.argv[1:2] in (["predict"], ["decode"])
+        return super().main(*args, windows_expand_args=not takes_transcriptions, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -3,9 +3,12 @@
 import gzip
 import math
 import re
+import shutil
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from lexaccess.corpus import normal_word
 from lexaccess.decoding.language import Ngrams
@@ -84,10 +87,12 @@ class SphinxNgrams:
                 "Python 3.11 to 3.13; use one of those, or give --lm an ARPA file or 'none'"
             ) from None
         pocketsphinx.set_loglevel("FATAL")
+        file = path or Path(pocketsphinx.get_model_path("en-us/en-us.lm.bin"))
         try:
-            model = pocketsphinx.NGramModel.readfile(str(path or pocketsphinx.get_model_path("en-us/en-us.lm.bin")))
+            with _plainly_named(file) as name:
+                model = pocketsphinx.NGramModel.readfile(name)
         except (ValueError, RuntimeError):
-            raise LexaccessError(f"{path}: pocketsphinx cannot read this language model; it may be damaged") from None
+            raise LexaccessError(f"{file}: pocketsphinx cannot read this language model; it may be damaged") from None
         self._log_probability = model.prob
         self.order = int(model.size())
         self._is_users = path is not None
@@ -99,3 +104,14 @@ class SphinxNgrams:
         """A user's model may be in capitals."""
         in_capitals = self._is_users and not self.probability([word]) and self.probability([word.upper()])
         return word.upper() if in_capitals else word
+
+
+@contextmanager
+def _plainly_named(path: Path) -> Iterator[str]:
+    """A name by which pocketsphinx can open the file. On Windows it opens no path with a letter such as é."""
+    if str(path).isascii():
+        yield str(path)
+        return
+    source = path.absolute()
+    with TemporaryDirectory() as folder, chdir(folder):  # the folder's own path may hold the user's name
+        yield shutil.copyfile(source, "copy.lm.bin")

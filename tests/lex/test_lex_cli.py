@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from lexaccess.cli import main
+
 
 def table(result):
     assert result.exit_code == 0, result.stderr
@@ -141,6 +143,24 @@ def test_predict_refuses_a_sentence(run, sentence):
 
 def test_predict_takes_a_much_changed_word_for_one_word(rows):
     assert rows("predict", "p r aa b eh lg l iy ix", "--top", 1)[0]["word"] == "probably"
+
+
+def test_on_windows_a_transcription_in_brackets_is_no_wildcard(monkeypatch):
+    expanded = []
+    monkeypatch.setattr("click.Group.main", lambda self, windows_expand_args: expanded.append(windows_expand_args))
+    for arguments in (["predict", "[kæt]"], ["decode", "[kæt]"], ["check", "*.TextGrid"]):
+        monkeypatch.setattr("sys.argv", ["lexaccess", *arguments])
+        main()
+    assert expanded == [False, False, True]
+
+
+def test_a_full_disk_under_the_table_is_named(run, monkeypatch):
+    def fail(*arguments):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("lexaccess.reports.predictions.write_table", fail)
+    result = run("predict", "w aa dx er", "--model", "model.npz")
+    assert (result.exit_code, result.stderr) == (1, "Error: cannot write the output: No space left on device.\n")
 
 
 def test_an_output_that_cannot_be_written_is_refused_before_training(run, monkeypatch):

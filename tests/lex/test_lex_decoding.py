@@ -2,6 +2,7 @@ import gzip
 import itertools
 import math
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -113,6 +114,19 @@ def test_arpa_backs_off_as_pocketsphinx_does(write, tmp_path):
     assert text.probability(["two", "water"]) == pytest.approx(10**-1.5)
     for words in itertools.product(["water", "waiter", "two", "too", "zebra"], repeat=2):
         assert text.probability(words) == pytest.approx(binary.probability([*map(binary.spelling, words)]), rel=0.01)
+
+
+def test_pocketsphinx_is_given_only_names_that_it_can_open_on_windows(write, tmp_path, monkeypatch):
+    pocketsphinx = pytest.importorskip("pocketsphinx")
+    ngrams, names = pocketsphinx.NGramModel, []
+    monkeypatch.chdir(tmp_path)
+    ngrams.readfile(write(ARPA, "a.arpa").name).write("a.lm.bin", ngrams.str_to_type("bin"))
+    path = write((tmp_path / "a.lm.bin").read_bytes(), "José/é.lm.bin").relative_to(tmp_path)
+    spy = SimpleNamespace(readfile=lambda name: names.append(name) or ngrams.readfile(name))
+    monkeypatch.setattr(pocketsphinx, "NGramModel", spy)
+    assert read_ngrams(path).probability(["TWO", "WATER"]) == pytest.approx(10**-1.5, rel=0.01)
+    assert [name.isascii() for name in names] == [True]
+    assert path.exists()  # the working folder is as it was
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ _VARIANT_NUMBER = re.compile(r"(?<=.)\(\d+\)$")
 _BETWEEN_VARIANTS = re.compile(r"(?<=[/\]])\s*,\s*(?=[/\[])")  # ipa-dict's /ˈiðɚ/, /ˈaɪðɚ/
 _COMMA_SEPARATED = re.compile(r"\S[^\s,;]*[,;](?!.*  )[^\t]*$")  # CMUdict has two spaces after a word like A,B
 _NUMBER = r"\d[\d.,eE+-]*"
-_WORD_AND_PROBABILITY = re.compile(rf"\S+(?: +{_NUMBER})+ *\t")  # Kaldi's lexiconp.txt
+_WORD_AND_PROBABILITY = re.compile(rf"\S+(?:[^\S\t]+{_NUMBER})+ *\t")  # Kaldi's lexiconp.txt
 # MFA's and Kaldi's probabilities, phones, a frequency after a tab
 _NUMBERED_LINE = re.compile(rf"(?:({_NUMBER})\s+(?:{_NUMBER}\s+){{0,3}})?(.*?)(?:\t *({_NUMBER}))?")
 
@@ -84,11 +84,14 @@ def lexicon_of(entries: list[Entry], path: Path) -> Lexicon:
 def _dictionary_rows(text: str, path: Path) -> dict[int, Row]:
     lines = {number: line.partition(" #")[0].strip() for number, line in enumerate(text.split("\n"), 1)}
     lines = {number: line for number, line in lines.items() if line and not line.startswith((";;;", "# "))}
-    # A word ends at a tab and so may hold spaces, like "route 66", unless every word is followed by a number.
-    tab = None if all(_WORD_AND_PROBABILITY.match(line) for line in lines.values() if "\t" in line) else "\t"
+    # A word ends at a tab and so may hold spaces, like "route 66", unless most words are followed by a number.
+    tabbed = {number for number, line in lines.items() if "\t" in line}
+    with_probability = {number for number in tabbed if _WORD_AND_PROBABILITY.match(lines[number])}
+    if 2 * len(with_probability) > len(tabbed):
+        tabbed -= with_probability
     rows = {}
     for number, line in lines.items():
-        word, *rest = line.split(tab if "\t" in line else None, 1)
+        word, *rest = line.split("\t" if number in tabbed else None, 1)
         if not rest or _COMMA_SEPARATED.match(line):
             raise LexaccessError(
                 f"{path}, line {number}: cannot tell the word from its phones in {line[:40]!r}; "

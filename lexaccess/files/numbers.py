@@ -15,8 +15,11 @@ _OTHER_MARK = {".": ",", ",": "."}
 def read_frequencies(cells: Mapping[int, str], path: Path, usual_mark: str = "") -> dict[int, float]:
     """The number on each line. `12.345` is read as the other cells suggest; if they do not, it is refused.
 
-    `usual_mark` is a decimal mark that needs no such evidence in this kind of file.
+    `usual_mark` is a decimal mark that needs no such evidence in this kind of file, unless whole numbers below 1000
+    stand beside it, as they would in a column of counts.
     """
+    if any(re.fullmatch(r"\d{1,3}", cell) for cell in cells.values()):
+        usual_mark = ""
     marks = {mark for cell in cells.values() if (mark := _decimal_mark(cell))}
     frequencies = {}
     for line, cell in cells.items():

@@ -124,7 +124,7 @@ def test_an_abbreviation_does_not_take_the_frequency_of_another_word():
         (";", ["12.345", "1.234.567"], [12345, 1234567]),
         (";", ["12.345", "0.5"], [12.345, 0.5]),
         (";", ["12,345", "1.234,5"], [12.345, 1234.5]),
-        ("\t", ["12.345", "7"], [12.345, 7]),
+        ("\t", ["12.345", "7.125"], [12.345, 7.125]),
         ("\t", ["12,345", "1,234,567"], [12345, 1234567]),
         ("\t", ["12\u00a0345", "1'234"], [12345, 1234]),
     ],
@@ -134,9 +134,15 @@ def test_a_column_shows_its_decimal_mark(write, delimiter, cells, expected):
     assert lexaccess.read_lexicon(write(table)).frequencies.tolist() == expected
 
 
-def test_a_point_in_a_semicolon_table_is_not_guessed(write):
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_a_point_among_counts_is_not_guessed(write, delimiter):
     with pytest.raises(LexaccessError, match=r"line 2: 12\.345 could be thousands or a decimal"):
-        lexaccess.read_lexicon(write("word;baseform;frequency\na;ax;12.345\nbe;b iy;7\n"))
+        lexaccess.read_lexicon(write("word;baseform;frequency\na;ax;12.345\nbe;b iy;7\n".replace(";", delimiter)))
+
+
+def test_one_odd_line_does_not_make_probabilities_part_of_the_words(write):
+    lexicon = lexaccess.read_lexicon(write("a 1.0\tAH0\nbe\u00a00.5\tB IY1\nnew york\tN UW1 Y AO1 R K\n"))
+    assert lexicon.words == ["a", "be", "new york"]
 
 
 def test_an_unused_column_is_named(write, caplog):

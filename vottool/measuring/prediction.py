@@ -122,7 +122,7 @@ class Predictor:
         try:
             labels = Labels(self.negative, self.positive)
             updates = [TierUpdate(source, prefix, names[prefix], labels, overwrite=self.overwrite) for prefix in names]
-            self._measure(source, [update for update in updates if not update.foreign], spread)
+            timeline = self._measure(source, [update for update in updates if not update.foreign], spread)
             if outdated := not self.update and any(update.outdated for update in updates):
                 outcome.failures.append(
                     f"{file.path} was measured with another model, other options or another recording. It is left as "
@@ -139,7 +139,7 @@ class Predictor:
         except VotError as error:
             outcome.failures.append(str(error))
             outcome.values = [row for prefix, name in names.items() for row in failed_rows(source, prefix, name)]
-        if not outcome.failures:
+        if not outcome.failures and not timeline.suits_praat:
             try:
                 outcome.counts += file.copy_audio_for_praat()
             except VotError as error:  # the values are good all the same
@@ -166,7 +166,7 @@ class Predictor:
             raise VotError(f'{recording.textgrid} has several speakers, and --tier "{self.tier}" names one. Drop that.')
         return file, source
 
-    def _measure(self, source: TokenSource, updates: list[TierUpdate], spread: Spread) -> None:
+    def _measure(self, source: TokenSource, updates: list[TierUpdate], spread: Spread) -> Timeline:
         found = [token for update in updates for token in update.tokens]
         with Sound(source.recording.audio, self.channel) as sound:
             timeline = Timeline.of(sound, source.grid, found)
@@ -182,6 +182,7 @@ class Predictor:
         measured = iter(spread(listener.measure, found))
         for update in updates:
             update.take(list(itertools.islice(measured, len(update.tokens))), self.model.name, self._options(source))
+        return timeline
 
     def _options(self, source: TokenSource) -> dict[str, str]:
         return source.settings | ({"detect": "yes"} if self.detect else {})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,6 +17,7 @@ _PREFIXED = re.compile(r"(.+)\s[-–]\s+(.+)", re.DOTALL)
 _LABBCAT_LAYERS = {"word": "word", "phone": "phone", "segment": "phone", "segments": "phone"}
 
 
+@functools.lru_cache(maxsize=1024)
 def split(name: str) -> tuple[str, str]:
     """A tier name's prefix, which may be empty, and the rest. LaBB-CAT puts the speaker last: `word - Ana`."""
     name = comparable(name)
@@ -32,11 +34,15 @@ def join(prefix: str, name: str) -> str:
 
 def matching(grid: TextGrid, name: str) -> list[Tier]:
     """The interval tiers of that name, with any prefix. Case counts only if it has to."""
-    tiers, name = [tier for tier in grid.tiers if not tier.points], comparable(name)
-    for fold in (str, str.casefold):
-        if found := [t for t in tiers if fold(name) in (fold(comparable(t.name)), fold(split(t.name)[1]))]:
-            return found
-    return []
+    name = comparable(name)
+    alike = [tier for tier in grid.tiers if not tier.points and name.casefold() in _folded_names(tier.name)]
+    return [tier for tier in alike if name in (comparable(tier.name), split(tier.name)[1])] or alike
+
+
+@functools.lru_cache(maxsize=1024)
+def _folded_names(name: str) -> tuple[str, str]:
+    """With and without its prefix."""
+    return comparable(name).casefold(), split(name)[1].casefold()
 
 
 def usual(grid: TextGrid, names: Iterable[str]) -> list[Tier]:
@@ -44,6 +50,8 @@ def usual(grid: TextGrid, names: Iterable[str]) -> list[Tier]:
     by_prefix: dict[str, list[Tier]] = {}
     for name in names:
         found = [tier for tier in matching(grid, name) if split(tier.name)[0] not in by_prefix]
+        if not found:
+            continue
         if "" in by_prefix or any(not split(tier.name)[0] for tier in found):  # then `phone - old` is no speaker's
             found = [
                 tier for tier in found if tier.name.partition(" ")[0] not in _LABBCAT_LAYERS or not split(tier.name)[0]

@@ -30,13 +30,14 @@ class Timeline:
     channel: int | None  # the user's choice, if any
     offset: float  # the TextGrid's time at the first sample
     notes: tuple[str, ...]
+    suits_praat: bool = False  # whether Praat reads the same samples at the same times
     microphones: Mapping[str, Microphone] = field(default_factory=dict)  # by the prefix of the speaker's tiers
 
     @classmethod
     def of(cls, sound: Sound, grid: TextGrid, tokens: Sequence[Token] = ()) -> Timeline:
         """`tokens` are all those that will be measured in the recording. Without them each chooses its own channel."""
         offset, mismatch = _offset(sound, grid)
-        timeline = cls(sound.path, sound.channel, offset, (*sound.notes, *mismatch))
+        timeline = cls(sound.path, sound.channel, offset, (*sound.notes, *mismatch), sound.suits_praat)
         if sound.channel or sound.channels == 1 or not tokens:
             return timeline
         speech = {

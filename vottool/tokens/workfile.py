@@ -6,6 +6,7 @@ their fingerprints in its record.
 
 from __future__ import annotations
 
+import functools
 import os
 import zlib
 from collections import Counter
@@ -47,13 +48,14 @@ class WorkFile:
         """What a record should say of this file, so that later commands find its recording and its original."""
         earlier, audio = record.settings_of(self.grid), self.recording.audio
         settings: dict[str, str] = {name: earlier[name] for name in earlier if name.startswith("original")}
+        relative = functools.cache(self._relative)
         if self.original is not None:
-            settings["original_folder"] = self._relative(self.recording.textgrid.parent)
+            settings["original_folder"] = relative(self.recording.textgrid.parent)
             settings["original"] = ",".join(map(_fingerprint, self.original.tiers))
             settings["original_file"] = self.original.digest[:6].hex()
         if self.grid.encoding not in ("utf-8", UNKNOWN_ENCODING):
             settings["encoding"] = self.grid.encoding
-        folder = self._relative(audio.parent)
+        folder = relative(audio.parent)
         return settings | ({} if folder == "." else {"audio_folder": folder}) | {"audio_suffix": audio.suffix}
 
     def save(self, grid: TextGrid) -> None:
@@ -69,8 +71,10 @@ class WorkFile:
         return Counter([("lossless copies for Praat, beside the TextGrids", audio.suffix.lower())] * copied)
 
     def _relative(self, folder: Path) -> str:
+        if folder == self.path.parent:
+            return "."
         try:
-            return Path(os.path.relpath(folder.resolve(), self.path.parent.resolve())).as_posix()
+            return Path(os.path.relpath(os.path.realpath(folder), os.path.realpath(self.path.parent))).as_posix()
         except ValueError:  # on another drive
             return folder.as_posix()
 

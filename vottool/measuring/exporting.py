@@ -96,5 +96,12 @@ class Exporter:
 
 
 def export(paths: corpus.Paths, exporter: Exporter | None = None, *, workers: Workers | None = None) -> Outcome[Row]:
-    """The rows that the TextGrids now hold. Check `failures` and `notes`: a bad file does not raise."""
+    """Read the marks that the TextGrids hold now, corrections included, and return the table's rows as `values`.
+
+    The rows are like those of `predict`. A bad file does not raise an error, so check `failures` and `notes`.
+
+    >>> _ = predict("examples", Predictor(out_dir="measured"))
+    >>> [row.word for row in export("measured").values]
+    ['pie', 'buy', 'tie', 'die', 'cap', 'gap']
+    """
     return Outcome.gather((exporter or Exporter()).run(paths, workers))

@@ -150,7 +150,10 @@ def named(names: Sequence[str]) -> str:
 
 
 def write_table(rows: Iterable[Row], target: str | os.PathLike[str] | IO[str]) -> None:
-    """Write CSV to a file or a stream. The rows must all have the same columns."""
+    """Write the rows of `predict` or `export` as CSV, to a file or a stream. They must all have the same columns.
+
+    >>> write_table(predict("examples", Predictor(out_dir="measured")).values, "vot.csv")
+    """
     rows = iter(rows)
     first = list(itertools.islice(rows, 1))
     fields = getattr(first[0], "_fields", Row._fields) if first else Row._fields

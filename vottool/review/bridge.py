@@ -137,11 +137,12 @@ def _queued(recording: Recording, group: list[tuple[int, Entry]]) -> list[tuple[
     if grid.mended:
         raise VotError(f"{recording.textgrid} has an interval of no length, which Praat misreads. Run predict on it.")
     audio, offset = timeline.for_praat(recording, grid)
+    file = "/".join(recording.textgrid.parts[1:][-3:])
     return [
         (
             *(number, recording.textgrid, audio, offset, _tier_number(grid, entry, recording), *entry.span),
             *(entry.start, entry.end),
-            *map(_caption, (f"{entry.word} {entry.phone}", entry.summary, str(recording.textgrid))),
+            *map(_caption, (f"{entry.word} {entry.phone}", entry.summary, file)),
         )
         for number, entry in group
     ]

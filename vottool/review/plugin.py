@@ -15,7 +15,11 @@ _SCRIPTS = ("bridge.praat", "measure.praat", "review.praat", "setup.praat")
 
 
 def install_plugin(praat_dir: str | os.PathLike[str] | None = None) -> list[Path]:
-    """Install in this preferences folder, or in those of Praat 6 and 7. Return the plugin's folders."""
+    """Install the Praat plugin in this preferences folder, or else in those of Praat 6 and 7. Return its folders.
+
+    >>> [folder.name for folder in install_plugin("preferences")]
+    ['plugin_vottool']
+    """
     folders = _plugin_folders(praat_dir)
     for folder in folders:
         with atomic.replacing(folder / _PYTHON, encoding="utf-16") as stream:  # the one Praat cannot mistake

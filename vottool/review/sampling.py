@@ -51,6 +51,9 @@ def sample(
 
     The tokens of the samples in `avoid`, and of those that lie beside `out_dir`, are not drawn again. The exception
     is a `seed` that gives just the tokens of a sample beside it: that repeats the draw, as for a second rater.
+
+    >>> len(sample("examples", "blind", 4, seed=1).values)
+    4
     """
     folder = corpus.as_list(out_dir)[0]
     if folder.exists() and (not folder.is_dir() or _contents(folder)):

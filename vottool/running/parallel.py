@@ -21,7 +21,13 @@ _WORTH_STARTING = 2.0  # seconds of work left; workers take about half a second 
 
 @dataclass(frozen=True)
 class Workers:
-    """`jobs` processes, or the Dask cluster at `scheduler`. By default, every core once the work proves long."""
+    """Where the work is done: in `jobs` processes, or on the Dask cluster at the address `scheduler`.
+
+    By default it starts in this process, and spreads to every core if it proves long. The results are the same.
+
+    >>> len(predict("examples", Predictor(out_dir="measured"), workers=Workers(jobs=1)).values)
+    6
+    """
 
     jobs: int | None = None
     scheduler: str | None = None

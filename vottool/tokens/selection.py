@@ -19,7 +19,14 @@ _MOST_FILES, _MOST_BYTES, _ENOUGH_LABELS = 200, 2_000_000, 12  # in deciding a c
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """Which tokens to take. By default, each word-initial stop before a vowel or approximant."""
+    """Which tokens to take. By default, each word-initial stop before a vowel or approximant.
+
+    Each field is the option of the same name.
+
+    >>> velars = Predictor(selection=Selection(stops=["K", "G"]), out_dir="measured")
+    >>> [row.word for row in predict("examples", velars).values]
+    ['cap', 'gap']
+    """
 
     window_tier: str | None = None  # each labelled interval is a token, and holds its burst
     phone_tier: str | None = None

@@ -10,7 +10,8 @@ endif
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/vottool predict examples --out-dir demo-output --overwrite
+	$(BIN)/vottool predict demo/recordings --language en --metadata demo/speakers.csv --out-dir demo-output --csv demo-output/vot.csv --overwrite
+	$(BIN)/vottool report demo-output/vot.csv demo-output --by accent --by category
 	$(BIN)/lexaccess predict "p r aa l iy" --top 3
 
 test: .venv/installed-dev

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from synthetic import recording
+from synthetic import edit_tier, recording
 
 from vottool.files import textgrid
 from vottool.files.textgrid import Interval
@@ -41,36 +41,71 @@ def study(tmp_path, monkeypatch):
         recording(tmp_path / "corpus" / speaker / "list1.wav", (60, 20))
 
 
-def test_the_tutorial_keeps_a_correction(run, study):
-    commands = [shlex.split(line)[1:] for block in blocks("sh") for line in block.splitlines()]
-    predict, report, plugin, predict_again, export, sample, predict_sample, evaluate = commands
+def commands(*, languages):
+    lines = [line for block in blocks("sh") for line in block.splitlines()]
+    return [shlex.split(line)[1:] for line in lines if ("languages" in line) == languages]
+
+
+@pytest.fixture
+def demo(study):
+    shutil.copytree(DOCS.parent / "demo", ".", dirs_exist_ok=True)
+
+
+def test_the_tutorial_keeps_a_correction(run, demo):
+    predict, report, plugin, predict_again, *finish, sample, predict_sample, evaluate = commands(languages=False)
+    shutil.move("recordings/s03", "later")
     for command in (predict, report, plugin):
         run(*command)
-    assert Path("auto.html").read_text("utf-8").count("<audio") == 4
-    mark("corpus" / CORRECTED, "auto_vot", (0.45, 0.527, "pos"))
-    recording(Path("corpus/s03/list1.wav"))
-    run(*predict_again)
-    run(*export)
-    assert [row["status"] for row in table("final.csv")] == ["ok", "unmarked", "ok", "ok", "ok", "ok"]
-    assert table("final.csv")[0]["vot_ms"] == "77.0"
+    assert Path("auto.html").read_text("utf-8").count("<audio") >= 30
+    first = table("auto.csv")[0]
+    edit_tier(Path("recordings/s01/story.TextGrid"), "auto_vot", 0, end=float(first["voicing"]) + 0.005)
+    shutil.move("later", "recordings/s03")
+    for command in (predict_again, *finish):
+        run(*command)
+    final = table("final.csv")
+    assert [row["review"] for row in final] == ["moved"] + ["auto"] * 53
+    assert float(final[0]["vot_ms"]) == pytest.approx(float(first["vot_ms"]) + 5)
+    assert (final[0]["word"], final[-1]["accent"], final[0]["burst_cog_hz"] != "") == ("peter", "British", True)
     run(*sample)
     for path in Path("blind").rglob("*.TextGrid"):
-        mark(path, "vot", (0.45, 0.51, "pos"), (1.25, 1.27, "pos"))
+        windows = textgrid.read(path).named("window")[0].labelled()
+        mark(path, "vot", *(((start + end) / 2, (start + end) / 2 + 0.02, "pos") for start, end, _ in windows))
     run(*predict_sample)
     run(*evaluate, "--csv", "pairs.csv")
-    assert len(table("pairs.csv")) == 6
+    assert len(table("pairs.csv")) == 30
+
+
+def test_the_study_of_several_languages(run, study):
+    words = {
+        "en": "pie buy tie die cap gap",
+        "es": "pai bai tai dai cap gap",
+        "fr": "paï baï taï daï cap gap",
+    }
+    for language, text in words.items():
+        (folder := Path("languages", language, "s01")).mkdir(parents=True)
+        shutil.copy(DOCS.parent / "examples/synthetic_words.wav", folder / "list.wav")
+        (folder / "list.txt").write_text(text, encoding="utf-8")
+    for command in commands(languages=True):
+        run(*command)
+    assert {(row["language"], row["speaker"]) for row in table("languages.csv")} == {(code, "s01") for code in words}
+    assert "by <bdi>language</bdi>" in Path("languages.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
-    ("language", "command", "plot"), [("r", ["Rscript"], "vot.pdf"), ("python", [sys.executable], "vot.png")]
+    ("language", "command", "check", "plot"),
+    [
+        ("r", ["Rscript"], "stopifnot(length(vot$file) == 54)", "vot.pdf"),
+        ("python", [sys.executable], "assert len(vot.file) == 54", "vot.png"),
+    ],
 )
-def test_the_plots(run, study, language, command, plot):
+def test_the_plots_read_a_table_with_ipa_in_a_c_locale(run, demo, language, command, check, plot):
     pytest.importorskip("pandas")
     if not shutil.which(command[0]):
         pytest.skip("R is not installed")
-    run("export", "corpus", "--tier", "vot", "--csv", "final.csv")
-    Path("script").write_text(*blocks(language))
-    subprocess.run([*command, "script"], check=True, timeout=120)
+    run("predict", "recordings", "--language", "en", "--csv", "final.csv")
+    assert "ɡ" in Path("final.csv").read_text("utf-8")
+    Path("script").write_text(blocks(language)[0] + check)
+    subprocess.run([*command, "script"], check=True, timeout=120, env=os.environ | {"LC_ALL": "C"})
     assert Path(plot).stat().st_size > 1000
 
 

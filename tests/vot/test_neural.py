@@ -1,5 +1,6 @@
 """What the default model says besides the VOT, and how a label bears on the sign."""
 
+import itertools
 import json
 import math
 import zipfile
@@ -12,9 +13,10 @@ import synthetic
 
 import vottool
 from vottool.audio.clip import HOP, Clip
+from vottool.learning.heard import Remembering
 from vottool.models import confidence
 from vottool.models.neural import network
-from vottool.models.neural.closure import VOICELESS_PRIOR
+from vottool.models.neural.closure import CARRIED_PRIOR, LEAD_PRIOR
 from vottool.models.neural.decode import decode
 from vottool.models.search import Limits
 
@@ -76,11 +78,11 @@ def test_a_flap_has_no_release_and_a_vowel_no_stop(model):
     assert model.measure(clip_of(vowel + noise, (375, 420))).status == "no_stop"
 
 
-def decoded(odds, voiced_until, **options):
+def decoded(odds, voiced_until, kind="carried", **options):
     """The answer for scores that say: closure at 100, burst at 180, voicing at 200, and these odds of prevoicing."""
     outputs = np.full((320, network.OUTPUTS), -30, np.float32)
     outputs[:, [network.IN_RELEASE, network.IN_VOICE_BAR, network.IN_CLOSURE]] = 0
-    outputs[:, network.KINDS] = [-30, 0, -30, odds]
+    outputs[:, network.KINDS] = [-30, 0, -30, odds] if kind == "carried" else [-30, 0, odds, -30]
     outputs[[100, 100, 180, 200], [network.CLOSURE, network.PREVOICING, network.BURST, network.VOICING]] = 10
     outputs[:voiced_until, network.VOICED] = 30
     clip = Clip(np.zeros(320 * HOP, np.float32), range(320), range(120, 220))
@@ -88,10 +90,17 @@ def decoded(odds, voiced_until, **options):
 
 
 @pytest.mark.parametrize(
-    ("odds", "negative"), [(-1, [0, 0]), (VOICELESS_PRIOR - 1, [1, 0]), (VOICELESS_PRIOR + 1, [1, 1])]
+    ("kind", "odds", "negative"),
+    [
+        ("carried", -1, [0, 0]),
+        ("carried", CARRIED_PRIOR - 1, [1, 0]),
+        ("carried", CARRIED_PRIOR + 1, [1, 1]),
+        ("lead", LEAD_PRIOR - 1, [1, 0]),
+        ("lead", LEAD_PRIOR + 1, [1, 1]),
+    ],
 )
-def test_a_voiceless_label_asks_for_more_evidence_and_changes_nothing_else(odds, negative):
-    plain, labelled = decoded(odds, 145), decoded(odds, 145, voiceless=True)
+def test_a_voiceless_label_asks_for_more_evidence_and_changes_nothing_else(kind, odds, negative):
+    plain, labelled = decoded(odds, 145, kind), decoded(odds, 145, kind, voiceless=True)
     assert [found.prevoicing is not None for found in (plain, labelled)] == negative
     assert plain.p_prevoiced == labelled.p_prevoiced == pytest.approx(1 / (1 + math.exp(-odds)))
     assert (plain.closure, plain.voiced, plain.burst) == (labelled.closure, labelled.voiced, labelled.burst)
@@ -133,3 +142,25 @@ def test_a_model_past_the_limit_is_refused_unread(tmp_path):
         packed.writestr("header.npy", bytes(9_000_000))  # reading this would report damage
     with pytest.raises(vottool.VotError, match="over 8 MB"):
         vottool.load_model(tmp_path / "m.npz")
+
+
+def test_a_remembering_model_answers_as_a_fresh_one(model):
+    remembering, bias = Remembering(**vars(model)), model.weights["output.bias"].copy()
+    bias[network.PREVOICED] -= 30
+    changes = [{}, {network.OFFSETS: np.array([1, 2, 5], np.float32)}, {"output.bias": bias}]
+    clips = [clip_of(after_a_vowel(-110)), clip_of(after_a_vowel(50)), clip_of(synthetic.speech([-300])[0])]
+    for change, clip, signed in itertools.product(changes, clips, [True, False]):
+        fresh, used = (replace(each, weights=model.weights | change) for each in (model, remembering))
+        assert used.measure(clip, signed=signed) == fresh.measure(clip, signed=signed)
+    assert len(remembering.memory) == 2 * len(clips) * 2  # new offsets need no new hearing
+
+
+def test_a_faint_burst_counts_only_before_a_voiced_sound_in_its_window(model):
+    def has_burst(window_end):
+        outputs = np.full((320, network.OUTPUTS), -30, np.float32)
+        outputs[:, [network.IN_RELEASE, network.IN_VOICE_BAR, network.IN_CLOSURE]] = 0
+        outputs[[100, 180, 240], [network.CLOSURE, network.BURST, network.VOICING]] = 10, -1, -1
+        clip = Clip(np.zeros(320 * HOP, np.float32), range(320), range(120, window_end))
+        return model.has_burst(decode(outputs, clip, Limits(), network.LATEST, signed=True, voiceless=False))
+
+    assert (has_burst(250), has_burst(190)) == (True, False)

@@ -14,6 +14,7 @@ from vottool.errors import UsageError, VotError
 from vottool.evaluation.agreement import Values
 from vottool.evaluation.pairs import Pair, as_lags
 from vottool.learning.examples import Example, folds
+from vottool.learning.heard import Remembering
 from vottool.learning.paper_training import Settings
 from vottool.learning.training import train
 from vottool.models.base import Model
@@ -150,30 +151,33 @@ def _folded(examples: Sequence[Example], experiment: Experiment) -> list[_Trial]
 
 def _run(trials: Sequence[_Trial], experiment: Experiment, progress: Progress | None) -> list[list[list[Pair]]]:
     """For each trial, the pairs of each of its test sets."""
+    pretrained, workers = None, experiment.workers
+    if experiment.features == "neural":  # the cost is in hearing the tokens, which one process need do only once
+        pretrained, workers = replace(Remembering(**vars(load_model())), limits=experiment.limits), Workers(jobs=1)
     results = []
-    for tested in experiment.workers.map(functools.partial(_try, experiment), trials):
+    for tested in workers.map(functools.partial(_try, experiment, pretrained), trials):
         results.append(tested)
         if progress:
             progress(1 / len(trials))
     return results
 
 
-def _try(experiment: Experiment, trial: _Trial) -> list[list[Pair]]:
-    model, signed = _model(experiment, trial), not experiment.lag
-    tested = [
-        [Pair(e.file, e.token, e.marks, model.measure(e.clip, signed=signed).marks) for e in examples]
-        for examples in trial.tests
-    ]
-    return tested if signed else [as_lags(pairs) for pairs in tested]
+def _try(experiment: Experiment, pretrained: Model | None, trial: _Trial) -> list[list[Pair]]:
+    model = pretrained if pretrained and not trial.training else _trained(experiment, pretrained, trial)
+
+    def pair(example: Example) -> Pair:
+        found = model.measure(example.clip, signed=not experiment.lag, voiceless=example.token.voiceless)
+        return Pair(example.file, example.token, example.marks, found.marks)
+
+    tested = [list(map(pair, examples)) for examples in trial.tests]
+    return [as_lags(pairs) for pairs in tested] if experiment.lag else tested
 
 
-def _model(experiment: Experiment, trial: _Trial) -> Model:
-    if not trial.training:
-        return replace(load_model(), limits=experiment.limits)
+def _trained(experiment: Experiment, start: Model | None, trial: _Trial) -> Model:
     settings = replace(experiment.settings, seed=experiment.settings.seed + trial.run)
     features, limits, tune = experiment.features, experiment.limits, experiment.tune
     try:
-        return train(trial.training, features=features, limits=limits, settings=settings, tune=tune).model
+        return train(trial.training, features=features, limits=limits, settings=settings, tune=tune, start=start).model
     except UsageError:
         raise
     except VotError as error:

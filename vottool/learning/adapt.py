@@ -23,8 +23,8 @@ FEWEST_TOKENS = 25
 _FOLDS = 5
 _GROSS_MS = 15  # errors count up to this, so that a few wild marks do not decide
 _LEAST_GAIN_MS = 0.15  # the answers move by more than this when a window is shifted
-# What is learned, and the standard errors by which it must gain. A wrong sign costs far more than a wrong offset.
-_HABITS = {"timing": (habits.with_timing, 0.0), "sign": (habits.with_sign, 1.5)}
+_SIGN_DOUBT = 1.5  # the standard errors by which a new sign must gain, as a wrong one costs far more than an offset
+_FEWEST_WRONG_SIGNS = 3  # with fewer, it never could
 
 
 class Adaptation(NamedTuple):
@@ -34,30 +34,39 @@ class Adaptation(NamedTuple):
 
 
 def adapt(model: NeuralModel, examples: Sequence[Example], seed: int, progress: Progress) -> Adaptation:
-    heard = [Heard.of(example, model) for example in examples]
-    speakers = [example.token.speaker for example in examples]
+    heard, speakers = [], []
+    for example in examples:
+        heard.append(Heard.of(example, model))
+        speakers.append(example.token.speaker)
+        progress(1 / len(examples))
     fold = folds(speakers, _FOLDS, seed)
     if np.bincount(fold).max() > 0.6 * len(fold):  # holding that speaker out would leave too little to learn from
         fold = folds([""] * len(heard), _FOLDS, seed)
-    answers = [example.answer(model) for example in heard]
-    answered = list(zip(heard, answers, strict=True))
-    before = after = np.array([example.error(found) for example, found in answered])
+    numbers = fold.tolist()
+    others = {own: [each for each, number in zip(heard, numbers, strict=True) if number != own] for own in set(numbers)}
+    before = after = np.array([each.error(model) for each in heard])
+    adapted, twins, changed = model, dict.fromkeys(others, model), []  # a twin never sees its own fold
 
-    adapted, twins, changed = model, dict.fromkeys(fold, model), []  # a twin never sees its own fold
-    for name, (learn, doubt) in _HABITS.items():
-        trials = {
-            number: learn(twin, [pair for pair, own in zip(answered, fold, strict=True) if own != number])
-            for number, twin in twins.items()
-        }
-        tried = [example.answer(trials[number]) for example, number in zip(heard, fold, strict=True)]
-        errors = np.array([example.error(found) for example, found in zip(heard, tried, strict=True)])
-        gains = np.minimum(after, _GROSS_MS) - np.minimum(errors, _GROSS_MS)
-        if gains.mean() > max(_LEAST_GAIN_MS, doubt * gains.std() / np.sqrt(len(gains))):
-            adapted, twins, answers, after = learn(adapted, answered), trials, tried, errors
-            changed.append(name)
-        progress(1 / len(_HABITS))
+    timed = {number: habits.with_timing(model, rest) for number, rest in others.items()}
+    errors = np.array([each.error(timed[number]) for each, number in zip(heard, numbers, strict=True)])
+    if _gains(after, errors, doubt=0):
+        adapted, twins, after = habits.with_timing(model, heard), timed, errors
+        changed.append("timing")
 
-    evidence, right = [found.evidence for found in answers], list(after <= confidence.TOLERANCE_MS)
+    if sum(each.wrong_sign for each in heard) >= _FEWEST_WRONG_SIGNS:
+        leaning = {number: habits.with_sign(twins[number], rest) for number, rest in others.items()}
+        again = [Heard.of(example, leaning[number]) for example, number in zip(examples, numbers, strict=True)]
+        errors = np.array([each.error(leaning[number]) for each, number in zip(again, numbers, strict=True)])
+        if _gains(after, errors, _SIGN_DOUBT):
+            adapted, heard, after = habits.with_sign(adapted, heard), again, errors
+            changed.append("sign")
+
+    evidence, right = [each.found.evidence for each in heard], list(after <= confidence.TOLERANCE_MS)
     calibration = confidence.calibrate(evidence, right, model.calibration, strength=10)
     provenance = {"adapted_from": model.name, "changed": " and ".join(changed) or "nothing", "seed": seed}
     return Adaptation(replace(adapted, calibration=calibration, provenance=provenance), before, after)
+
+
+def _gains(before: Array, after: Array, doubt: float) -> bool:
+    gains = np.minimum(before, _GROSS_MS) - np.minimum(after, _GROSS_MS)
+    return bool(gains.mean() > max(_LEAST_GAIN_MS, doubt * gains.std() / np.sqrt(len(gains))))

@@ -14,11 +14,7 @@ import numpy as np
 from vottool.audio.clip import Array
 from vottool.learning.heard import Heard
 from vottool.models.neural import network
-from vottool.models.neural.closure import VOICELESS_PRIOR
-from vottool.models.neural.model import VOICING_HABITS, NeuralModel, voicing_cues
-from vottool.models.search import Answer
-
-Answered = Sequence[tuple[Heard, Answer]]
+from vottool.models.neural.model import VOICING_HABITS, NeuralModel
 
 _OFFSET_PRIOR_TOKENS = 3  # an offset is shrunk as if this many more marks agreed with the network
 _CUE_PRIOR_TOKENS = 2
@@ -26,13 +22,14 @@ _USUAL_MISS_MS = 4  # a mark much further than this from the fit counts for litt
 _SIGN_SPREAD = 4  # of labs' leanings toward a negative VOT, in log-odds
 
 
-def with_timing(model: NeuralModel, answered: Answered) -> NeuralModel:
+def with_timing(model: NeuralModel, heard: Sequence[Heard]) -> NeuralModel:
     """An offset for each landmark, and for the voicing a regression on the sound round it."""
+    answered = [(marks, marks.found) for marks in heard]
     burst = _offset([marks.burst - found.burst for marks, found in answered])
     both = [(marks.prevoicing, found.prevoicing) for marks, found in answered]
     prevoicing = _offset([marked - found for marked, found in both if marked is not None and found is not None])
     lagged = [
-        (voicing_cues(marks.hidden, found), marks.voicing - marks.burst - found.lag)
+        (marks.hearing.cues, marks.voicing - marks.burst - found.lag)
         for marks, found in answered
         if marks.voicing is not None and found.voicing is not None
     ]
@@ -40,16 +37,16 @@ def with_timing(model: NeuralModel, answered: Answered) -> NeuralModel:
     if lagged:
         cues, misses = (np.array(column) for column in zip(*lagged, strict=True))
         lag, weights[VOICING_HABITS] = _regression(cues, misses)
-    weights[network.OFFSETS] = weights[network.OFFSETS] + np.array([prevoicing, burst, burst + lag], np.float32)
+    weights[network.OFFSETS] = np.array([prevoicing, burst, burst + lag], np.float32)
     return replace(model, weights=weights)
 
 
-def with_sign(model: NeuralModel, answered: Answered) -> NeuralModel:
+def with_sign(model: NeuralModel, heard: Sequence[Heard]) -> NeuralModel:
     """Lean toward or away from prevoicing, by the log-odds that make the lab's signs likeliest."""
-    signed = [(marks, found.p_prevoiced or 0) for marks, found in answered if marks.signed]
-    heard = np.clip([probability for _, probability in signed], 1e-4, 1 - 1e-4)
-    odds = np.log(heard / (1 - heard)) - [VOICELESS_PRIOR * marks.voiceless for marks, _ in signed]
-    signs = np.array([-1 if marks.prevoicing is None else 1 for marks, _ in signed])
+    signed = [marks for marks in heard if marks.signed]
+    believed = np.clip([marks.found.p_negative for marks in signed], 1e-4, 1 - 1e-4)
+    odds = np.log(believed / (1 - believed))
+    signs = np.array([-1 if marks.prevoicing is None else 1 for marks in signed])
     leanings = np.linspace(-12, 12, 97)
     costs = np.logaddexp(0, -signs * (odds + leanings[:, None])).sum(axis=1) + (leanings / _SIGN_SPREAD) ** 2 / 2
     bias = model.weights["output.bias"].copy()
@@ -70,7 +67,7 @@ def _regression(cues: Array, misses: Array) -> tuple[float, Array]:
     inputs[:, -1] = 1
     prior = np.diag([_CUE_PRIOR_TOKENS] * (len(mean) - 1) + [1])
     trust = 1 / (1 + ((misses - np.median(misses)) / _USUAL_MISS_MS) ** 2)
-    for _ in range(15):
+    for _ in range(8):
         fit = np.linalg.solve((inputs.T * trust) @ inputs + prior, (inputs.T * trust) @ misses)
         trust = 1 / (1 + ((misses - inputs @ fit) / _USUAL_MISS_MS) ** 2)
     slopes = fit[:-1] / scale[:-1]

@@ -1,43 +1,61 @@
-"""A labelled example after one pass through the network, which adapting then reuses many times."""
+"""What the network heard in a labelled example. Adapting only moves its answers, so it need listen only once."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from vottool.audio.clip import Array, Clip
+from vottool.audio.clip import Clip
 from vottool.learning.examples import Example
-from vottool.models.neural.model import USUAL_AFTER, USUAL_BEFORE, NeuralModel
+from vottool.models.neural.model import Hearing, NeuralModel
 from vottool.models.search import Answer
 
 _MISS_MS = 100  # the error of an answer that has no value
 
 
 class Heard(NamedTuple):
-    """An example as the network hears it, with its marks in frames."""
+    """A hearing, and a person's marks in its frames."""
 
-    clip: Clip
-    hidden: Array
+    hearing: Hearing
     prevoicing: float | None
     burst: float
     voicing: float | None
     signed: bool
-    voiceless: bool  # by its label
 
     @classmethod
     def of(cls, example: Example, model: NeuralModel) -> Heard:
-        clip, marks = example.clip, example.marks
-        before = max(0, clip.window.start - clip.frame(marks.start)) + USUAL_BEFORE
-        after = max(0, clip.frame(marks.end) - clip.window.stop) + USUAL_AFTER
-        clip = clip.narrowed(round(before), round(after))
+        hearing, clip = model.hear(example.clip, voiceless=example.token.voiceless)
+        marks = example.marks
         prevoicing, voicing = (None if time is None else clip.frame(time) for time in (marks.prevoicing, marks.voicing))
-        burst = clip.frame(marks.burst)
-        return cls(clip, model.hidden(clip), prevoicing, burst, voicing, marks.signed, example.token.voiceless)
+        return cls(hearing, prevoicing, clip.frame(marks.burst), voicing, marks.signed)
 
-    def answer(self, model: NeuralModel) -> Answer:
-        return model.answer(self.hidden, self.clip, voiceless=self.voiceless)
+    @property
+    def found(self) -> Answer:
+        return self.hearing.answer
 
-    def error(self, found: Answer) -> float:
-        """In VOT, or in the lag if the mark says nothing of the sign."""
+    @property
+    def wrong_sign(self) -> bool:
+        return self.signed and (self.prevoicing is None) != (self.found.prevoicing is None)
+
+    def error(self, model: NeuralModel) -> float:
+        """With the model's timing: in VOT, or in the lag if the mark says nothing of the sign."""
+        found = model.moved(self.hearing)
         marked = self.voicing if self.prevoicing is None else self.prevoicing
         measured = found.prevoicing if self.signed and found.prevoicing is not None else found.voicing
         return _MISS_MS if measured is None else abs(measured - found.burst - ((marked or 0) - self.burst))
+
+
+@dataclass(frozen=True, eq=False)
+class Remembering(NeuralModel):
+    """For experiments that adapt many times to the same tokens. Models adapted from this one share its memory."""
+
+    memory: dict[object, tuple[Hearing, bool]] = field(default_factory=dict)  # and if it took the whole clip
+
+    def hear(self, clip: Clip, *, signed: bool = True, voiceless: bool = False) -> tuple[Hearing, Clip]:
+        leaning = self.weights["output.bias"].tobytes()  # the only weights of the network that adapting changes
+        key = (hash(clip.samples.tobytes()), clip.start, clip.window, clip.expected, signed, voiceless, leaning)
+        if key not in self.memory:
+            hearing, part = super().hear(clip, signed=signed, voiceless=voiceless)
+            self.memory[key] = hearing, part is clip
+        hearing, whole = self.memory[key]
+        return hearing, clip if whole else clip.narrowed(*self.architecture.usual_margins)

@@ -37,6 +37,7 @@ def train(
     settings: Settings | None = None,
     tune: bool = False,
     progress: Progress | None = None,
+    start: Model | None = None,
 ) -> Trained:
     """Adapt the default model, or learn the paper's from nothing. The examples' order makes no difference."""
     limits, settings, progress = limits or Limits(), settings or Settings(), progress or (lambda share: None)
@@ -48,7 +49,7 @@ def train(
     elif tune or settings != Settings(seed=settings.seed):
         raise UsageError("-C, --epsilon, --epochs and --tune belong to the paper's model. Add --features paper.")
     else:
-        trained = _neural(examples, limits, settings.seed, progress)
+        trained = _neural(examples, start or load_model(), limits, settings.seed, progress)
     speakers = len({example.token.speaker for example in examples})
     provenance = {**trained.model.provenance, "tokens": trained.used, "speakers": speakers}
     return trained._replace(model=replace(trained.model, provenance=provenance))
@@ -66,7 +67,7 @@ def _paper(examples: list[Example], limits: Limits, settings: Settings, tune: bo
     return Trained(paper_training.train(usable, limits, settings, tune=tune, progress=progress), len(usable), skipped)
 
 
-def _neural(examples: list[Example], limits: Limits, seed: int, progress: Progress) -> Trained:
+def _neural(examples: list[Example], start: Model, limits: Limits, seed: int, progress: Progress) -> Trained:
     timed = [example for example in examples if example.marks.start < example.marks.end]
     usable = [e for e in timed if (e.marks.lag_ms or 0) <= limits.max_vot and not obstacle(e.clip, limits)]
     if len(usable) < FEWEST_TOKENS:
@@ -74,7 +75,6 @@ def _neural(examples: list[Example], limits: Limits, seed: int, progress: Progre
             f"adapting needs at least {FEWEST_TOKENS} marked tokens, and there are {len(usable)}. "
             "Mark more (`vottool sample` draws them), or use the default model as it is."
         )
-    start = load_model()
     assert isinstance(start, NeuralModel)
     model, before, after = adapt(replace(start, limits=limits), usable, seed, progress)
     skipped = {"a burst alone": len(examples) - len(timed), "outside the VOT limits": len(timed) - len(usable)}

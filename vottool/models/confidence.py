@@ -5,6 +5,7 @@ It is a logistic regression on the logits of a model's own evidence, fitted on s
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,19 +16,23 @@ TOLERANCE_MS = 10
 
 
 def probability(calibration: Array, evidence: Sequence[float]) -> float:
-    return round(float(1 / (1 + np.exp(-_inputs(np.array([evidence]))[0] @ calibration))), 3)
+    return round(1 / (1 + math.exp(min(-float(calibration @ _inputs(evidence)), 50))), 3)
 
 
 def calibrate(evidence: Sequence[Sequence[float]], right: Sequence[bool], prior: Array, strength: float = 1) -> Array:
     """Fit by Newton's method, shrunk toward `prior`, so that a few tokens cannot make it wild."""
-    inputs, targets, weights = _inputs(np.array(evidence)), np.array(right, float), prior.astype(float)
+    inputs, targets, weights = np.array(list(map(_inputs, evidence))), np.array(right, float), prior.astype(float)
     curvature = inputs.T @ inputs / 4 + strength * np.eye(len(prior))  # an upper bound, so every step improves
+    inverse = np.linalg.inv(curvature)
     for _ in range(500):
         errors = 1 / (1 + np.exp(-inputs @ weights)) - targets
-        weights = weights - np.linalg.solve(curvature, inputs.T @ errors + strength * (weights - prior))
+        step = inverse @ (inputs.T @ errors + strength * (weights - prior))
+        weights = weights - step
+        if step @ step < 1e-12:
+            break
     return weights
 
 
-def _inputs(evidence: Array) -> Array:
-    bounded = np.clip(evidence, 0.002, 0.998)
-    return np.hstack([np.log(bounded / (1 - bounded)), np.ones((len(evidence), 1))])
+def _inputs(evidence: Sequence[float]) -> list[float]:
+    bounded = (min(max(share, 0.002), 0.998) for share in evidence)
+    return [*(math.log(share / (1 - share)) for share in bounded), 1.0]

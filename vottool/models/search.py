@@ -78,7 +78,8 @@ class Pairs:
 def posterior(scores: Array) -> tuple[Array, float]:
     """The probability of each candidate, and the log of their summed exponentials."""
     top = float(scores.max())
-    weights = np.exp(np.maximum(scores - top, -60))  # the floor avoids slow subnormal numbers
+    weights = scores - top
+    np.exp(weights.clip(-60, 0, out=weights), out=weights)  # the floor avoids slow subnormal numbers
     total = float(weights.sum())
     weights /= total
     return weights, top + float(np.log(total))
@@ -110,6 +111,8 @@ class Answer(NamedTuple):
     closure: float | None = None  # its onset; None after a pause
     voiced: tuple[tuple[float, float], ...] | None = None  # the spans in and round the closure that are voiced
     constricted: bool | None = None  # whether the window holds a closure, a flap or the like, with a burst or without
+    p_negative: float = 0.0  # the probability of prevoicing, given the label too
+    opens: bool = True  # whether the release leads into a voiced sound by the window's end
 
     @property
     def lag(self) -> float:

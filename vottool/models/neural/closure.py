@@ -12,7 +12,10 @@ from vottool.models.neural import network
 from vottool.models.search import Limits, near, peak, posterior
 from vottool.tokens.marks import CLOSURE_VOICING
 
-VOICELESS_PRIOR = 2.5  # what a voiceless label takes from the log-odds of prevoicing
+# What a voiceless label takes from the log-odds of each kind of prevoicing. A /p t k/ is often voiced by the sound
+# before it, and hardly ever starts a voice bar of its own, which is also what a room's rumble sounds like.
+CARRIED_PRIOR, LEAD_PRIOR = 2.5, 5.0
+_IF_VOICELESS = np.exp([0, 0, -LEAD_PRIOR, -CARRIED_PRIOR])
 _SHORTEST_PREVOICING, _SHORTEST_CLOSURE, _LONGEST_CLOSURE = 5, 8, 300
 _THROUGHOUT = 0.8  # a closure with this share voiced is `carried`, even where its label keeps the VOT positive
 _CONSTRICTED = -1.5  # log-odds. Even a weak sign of a constriction will do, as someone has said that there is a stop
@@ -79,7 +82,7 @@ def described(outputs: Array, clip: Clip, limits: Limits, burst: float, kinds: A
     start = burst - limits.max_prevoicing if onset is None else onset.frame - _CORRECTION
     voiced = _voiced_spans(outputs, max(start, clip.recorded.start), min(burst + _CORRECTION, clip.recorded.stop))
 
-    believed = heard / (heard + (1 - heard) * math.exp(VOICELESS_PRIOR)) if voiceless else heard
+    believed = float(kinds[2:] @ _IF_VOICELESS[2:] / (kinds @ _IF_VOICELESS)) if voiceless else heard
     if believed <= 0.5:
         kind, prevoicing = CLOSURE_VOICING[int(kinds[:2].argmax())], None
         if onset and _share(voiced, onset.frame, burst) >= _THROUGHOUT:

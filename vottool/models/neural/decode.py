@@ -20,6 +20,8 @@ _NO_VOICING_ODDS = 1.5  # the log-odds by which a burst alone must win, as it co
 _RIVAL_MS = 100  # how far before the window a better burst is looked for
 _STRAY_MS = 15.0  # a burst this far outside an aligner's interval loses one unit of score, and more further out
 _LONG_LAG_MS = 35
+_EDGE_MS = 5  # a burst this near the window's end may be the next sound's
+_LATE_VOICING_MS = 25  # after the window's end
 
 
 def pair_tracks(outputs: Array) -> tuple[Array, Array]:
@@ -47,6 +49,8 @@ def decode(
     voicing = min(burst + lag.frame, pairs.end - 1)
     has_burst = (1 if alone else _share_in_window(burst_track, clip, voicing)) / (1 + math.exp(-max(log_odds, -50)))
 
+    opens = not alone and burst < clip.window.stop - _EDGE_MS and voicing < clip.window.stop + _LATE_VOICING_MS
+
     kinds = np.exp(outputs[pairs.bursts.start : pairs.bursts.stop][chosen, network.KINDS].astype(np.float64))
     kinds = bursts[chosen] @ (kinds / kinds.sum(axis=1, keepdims=True)) / bursts[chosen].sum()
     if architecture.hears_closure:
@@ -73,6 +77,8 @@ def decode(
         before.onset,
         before.voiced,
         closure.is_constricted(outputs, clip) if architecture.hears_closure else None,
+        before.believed,
+        opens or not architecture.hears_closure,
     )
 
 

@@ -29,6 +29,7 @@ class Architecture(NamedTuple):
     name: str
     dilations: Mapping[str, tuple[int, ...]]  # of each stage's blocks
     hears_closure: bool  # without this it has no columns from `CLOSURE` on
+    usual_margins: tuple[int, int] = (128, 96)  # the frames round a window that most tokens need
 
 
 _STAGES = {"fine_in": (1,), "mid_in": (1, 2, 4), "coarse": (1, 2, 4, 8), "mid_out": (1, 3), "fine_out": (1, 2, 4)}
@@ -92,5 +93,6 @@ class NumpyOperations:
         return result
 
     def relu(self, x: Array) -> Array:
-        result: Array = np.maximum(x, np.float32(0))
+        result: Array = np.zeros(x.shape, x.dtype)
+        np.maximum(x, result, out=result)  # twice as quick as with a scalar
         return result

@@ -96,7 +96,7 @@ def test_a_creaky_word_gets_a_row(detect):
     pulses[np.cumsum([0, 150, 410, 260, 330, 190, 450, 290, 370, 230, 400])] = 1
     ringing = sum(np.sin(2 * np.pi * hertz * TIME) * np.exp(-TIME / 0.005) for hertz in (300, 700, 1200))
     creak = 0.15 * np.convolve(pulses, ringing)[:3400]
-    assert Contour.of(creak.astype(np.float32)).periodic.sum() < 5
+    assert Contour.of(creak.astype(np.float32)).periodic.mean() < 0.3
     [row] = detect((0.5, np.r_[syllable(60)[:960], creak])).rows
     assert float(row["start"]) < 0.5 and float(row["end"]) > 0.7
 

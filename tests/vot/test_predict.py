@@ -5,6 +5,7 @@ import itertools
 
 import numpy as np
 import pytest
+import soundfile
 import synthetic
 from synthetic import RATE
 
@@ -14,6 +15,7 @@ from vottool.models.neural import network
 from vottool.models.neural.decode import pair_tracks
 from vottool.models.search import Pairs
 from vottool.tokens import marks
+from vottool.tokens.status import Status
 
 
 def test_three_landmarks_reach_the_table_and_the_tier(tmp_path, run):
@@ -93,8 +95,11 @@ def test_two_tokens_cannot_share_one_stop(tmp_path, run):
 
 def test_window_limits(measure):
     samples = np.concatenate([synthetic.speech([40])[0], np.zeros(35 * RATE)])
-    tiny, long = measure(samples, (0.4499, 0.4502), (1, 35))
-    assert tiny["burst"] in ("", "0.45") and long["status"] == "window_too_long"
+    tiny, long = measure(samples, (0.4499, 0.4502), (1, 31.01))
+    assert (tiny["status"], long["status"]) == ("ok", "window_too_long")
+    assert (float(tiny["burst"]), float(tiny["vot_ms"])) == (pytest.approx(0.45, abs=0.001), pytest.approx(40, abs=4))
+    (longest,) = measure(samples, (0.3, 30.3))
+    assert float(longest["burst"]) == pytest.approx(0.45, abs=0.002)
 
 
 def test_an_empty_window_tier_gets_an_empty_tier(measure, tmp_path):
@@ -157,7 +162,15 @@ def test_any_window_on_any_scrap_of_audio_gets_a_status(tmp_path, run, model):
     for options in ((), ("--window-tier", "phones", "--tier", "second"), ("--detect", "--tier", "third")):
         rows = run("predict", tmp_path, "--model", model, *options).rows
         assert len(rows) == 180 or "--detect" in options
-        assert all(2 <= float(row["lag_ms"]) <= 250 and float(row["burst"]) >= 0 for row in rows if row["lag_ms"])
+        measured = [row for row in rows if row["status"] in ("ok", "lag_only")]
+        assert len(measured) >= 5
+        assert {row["status"] for row in rows} <= {*Status} - {Status.FILE_FAILED, Status.TIER_DIFFERS}
+        assert [row for row in rows if row["lag_ms"]] == measured
+        for row in measured:
+            burst, voicing = float(row["burst"]), float(row["voicing"])
+            assert 2 <= float(row["lag_ms"]) == pytest.approx(1000 * (voicing - burst), abs=0.11)
+            assert max(0, float(row["start"]) - 0.031) <= burst <= float(row["end"]) + 0.031
+            assert voicing <= min(burst + 0.25, soundfile.info(tmp_path / row["file"]).duration) + 0.001
 
 
 def test_the_api_gives_the_commands_table(tmp_path, run):

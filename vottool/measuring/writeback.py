@@ -154,7 +154,8 @@ def _settled(tokens: Sequence[Token], measured: Sequence[Measurement]) -> list[M
             kept.pop()
         kept.append((marks, measurement))
     by_marks = dict(kept)
-    owned = pair(tokens, list(by_marks), Alignment(None, None)).marks
+    pairing = pair(tokens, list(by_marks), Alignment(None, None))
+    owned = [None if marks in pairing.moved else marks for marks in pairing.marks]  # only a person may leave the window
     return [
         by_marks[marks] if marks else Measurement(Status.OVERLAP, channel=own.channel) if own.marks else own
         for marks, own in zip(owned, measured, strict=True)

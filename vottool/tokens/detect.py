@@ -90,7 +90,7 @@ def _creak(contour: Contour, floor: Array) -> Array:
     for sound in runs((level > floor[:2].max()) & (contour.body > contour.hiss), _SHORTEST_WORD):
         peak = level[sound].max()
         top = level[sound] > peak - _CREAK_DB
-        if peak > usual and (top & contour.periodic[sound]).sum() < _SHORTEST_WORD and runs(top, _SHORTEST_WORD + 1):
+        if peak > usual and not runs(top & contour.periodic[sound], _SHORTEST_WORD) and runs(top, _SHORTEST_WORD + 1):
             creak[sound] = top
     return creak
 

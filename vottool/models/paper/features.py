@@ -6,16 +6,16 @@ import functools
 
 import numpy as np
 
-from vottool.audio.clip import HOP, RATE, Array, Clip, fourier_basis, power, windows
+from vottool.audio.clip import HOP, RATE, Array, Clip, windows
 from vottool.models.paper.spans import ahead, padded
 
 TOTAL, LOW, HIGH, WIENER, PEAK, VOICED, CROSSINGS = range(7)
 
 _RUMBLE_HZ = 100
 _VOWEL_MS = 30
+_LOOKS_AHEAD = 32  # no feature depends on sound more than this many frames after its own
 _FRAME = 5 * HOP
 _BINS = np.arange(1, 77) * 100.0  # short of 8 kHz, where resamplers differ
-_STFT = fourier_basis(np.hamming(_FRAME), _BINS, RATE)
 _BANDS = np.array([_BINS > 0, (_BINS >= 50) & (_BINS <= 1000), _BINS > 3000], np.float32)
 _FLOOR = np.float32(1e-11)  # power relative to the clip's peak sample
 
@@ -24,34 +24,58 @@ _STEP = 4
 _SLOW_HOP = HOP // _STEP
 _TAPS = np.arange(-16, 17)
 _LOW_PASS = (np.sinc(_TAPS / 5) * np.hamming(len(_TAPS)) / 5).astype(np.float32)
-_PEAK_BASIS = fourier_basis(np.hamming(24 * _SLOW_HOP), np.arange(3, 76) * 20.0, RATE // _STEP)
 _PERIODS = range(8, 64)  # in samples: 500 down to 63 Hz
 _CORRELATION_MS = 12
 _VOICED_CORRELATION, _QUIET = 0.62, 2e-5
 _SMOOTHING = (np.hamming(5) / np.hamming(5).sum()).astype(np.float32)
 
 
-def frame_features(clip: Clip) -> Array:
+class _Spectrogram:
+    """Power under a Hamming window. As that is symmetric, each frame is folded in two, which halves the work."""
+
+    def __init__(self, width: int, before: int, frequencies: Array, rate: int) -> None:
+        """Each frame has `width` samples, of which `before` come before its millisecond."""
+        self.width, self.before, self.hop = width, before, rate // 1000
+        phase = 2 * np.pi * np.outer(frequencies, np.arange(width // 2) - (width - 1) / 2) / rate
+        taper = np.hamming(width)[: width // 2] / np.hamming(width).sum()
+        self.cosines, self.sines = ((wave(phase) * taper).astype(np.float32) for wave in (np.cos, np.sin))
+
+    def __call__(self, samples: Array) -> Array:
+        """(frequencies, frames)."""
+        frames = windows(samples, self.width, self.hop, self.before, copy=False).T.copy()
+        early, late = frames[: self.width // 2], frames[: self.width // 2 - 1 : -1]
+        even, odd = self.cosines @ (early + late), self.sines @ (early - late)
+        power: Array = np.square(even, out=even)
+        power += np.square(odd, out=odd)
+        return power
+
+
+_SHORT = _Spectrogram(_FRAME, _FRAME // 2, _BINS, RATE)
+_LONG = _Spectrogram(24 * _SLOW_HOP, 6 * _SLOW_HOP, np.arange(3, 76) * 20.0, RATE // _STEP)
+
+
+def frame_features(clip: Clip, frames: int | None = None) -> Array:
     """(7, frames): log total, low and high energy, Wiener entropy, P_max, voicing, zero crossings.
 
     P_max is nearly linear up to its highest value in the window, so that it rises with the vowel and not with the
     burst, and logarithmic above that, so that a louder vowel later on cannot drown it.
+    With `frames`, which must reach 30 past the window, only so many are worked out.
     """
-    samples = _without_rumble(clip.normalised())
-    spectrum = power(windows(samples, _FRAME), _STFT)
+    samples = _without_rumble(clip.normalised())[: frames and (frames + _LOOKS_AHEAD) * HOP]
+    spectrum = _SHORT(samples)
     spectrum += _FLOOR
     slow = windows(samples, len(_TAPS), _STEP) @ _LOW_PASS
-    peak = power(windows(slow, 24 * _SLOW_HOP, _SLOW_HOP, before=6 * _SLOW_HOP), _PEAK_BASIS).max(axis=0)
+    peak = _LONG(slow).max(axis=0)
     crossings = np.zeros_like(samples)
     crossings[:-1] = samples[1:] * samples[:-1] < 0
 
-    tracks = np.empty((7, clip.frames), np.float32)
+    tracks = np.empty((7, len(peak)), np.float32)
     tracks[TOTAL : HIGH + 1] = np.log(_BANDS @ spectrum)
     tracks[WIENER] = tracks[TOTAL] - np.log(len(_BINS)) - _BANDS[TOTAL] @ np.log(spectrum) / len(_BINS)
     tracks[PEAK] = np.log1p(peak / (peak[clip.window.start : clip.window.stop + _VOWEL_MS].max() + _FLOOR))
     tracks[VOICED] = np.convolve(_voiced(slow), _SMOOTHING, "same")
     tracks[CROSSINGS] = windows(crossings, _FRAME) @ np.ones(_FRAME, np.float32)
-    return tracks
+    return tracks[:, :frames]
 
 
 def _without_rumble(samples: Array) -> Array:

@@ -118,7 +118,7 @@ class FeatureMaps:
         short[0] += whole[:_BEFORE_VOICING].sum(axis=0)
         found = np.empty((2, 8, 2))  # (mean or mean square, map, whole or shortened)
         for index, values in enumerate(self._span_maps()):
-            found[:, index] = [shares.reshape(2, -1) @ each.ravel() for each in (values, values * values)]
+            found[:, index] = [np.vecdot(shares.reshape(2, -1), each.ravel()) for each in (values, values * values)]
         mean, square = np.concatenate([found[:, :6, 0], found[:, :6, 1], found[:, 6:, 0]], axis=1)
 
         moments = [_moments(self._burst, starting_at), _moments(self._voicing, ending_at), (mean, square - mean**2)]
@@ -165,6 +165,6 @@ def _neighbourhoods(frames: int) -> tuple[Array, Array, Array, Array]:
 
 
 def _moments(maps: Array, counts: Array) -> tuple[Array, Array]:
-    shares = counts / counts.sum(dtype=np.float64)
+    shares = (counts / counts.sum()).astype(np.float32)
     mean = maps @ shares
     return mean, (maps - mean[:, None]) ** 2 @ shares

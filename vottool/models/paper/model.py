@@ -17,6 +17,8 @@ _MARGIN = 16  # frames that the example has before its window, and after its lat
 _CLOSURE_MARGIN = 48
 _EARLY_BURST = 12
 _VOWEL = 20  # frames of voicing
+_USUAL_REACH = 2 * _VOWEL  # frames past the window; features beyond are worked out only when they are needed
+_VOWEL_LEVEL = 50  # frames in which the vowel's level is taken
 _LULL = 7.0  # in log power, below the loudest so far
 _CLOSURE = range(-34, -12)  # frames before the burst; the voicing detector looks ahead
 _TAIL_FALL = 1.3  # a vowel's tail loses more log power than this across those frames
@@ -38,9 +40,13 @@ class Segment(NamedTuple):
             first = min(max(bursts.start, clip.expected.start - _EARLY_BURST), bursts.stop - 1)
             clip = replace(clip, window=range(first, clip.window.stop))
         clip = clip.narrowed(_CLOSURE_MARGIN, limits.max_vot + _MARGIN)
-        tracks, pairs = frame_features(clip), Pairs.within(clip, limits)
+        pairs = Pairs.within(clip, limits)
+        for frames in (clip.window.stop + _USUAL_REACH + _VOWEL_LEVEL, clip.frames):
+            tracks = frame_features(clip, frames)
+            if (reach := _reach(tracks, clip.window.stop)) <= _USUAL_REACH or tracks.shape[1] == clip.frames:
+                break
         first = max(clip.recorded.start, clip.window.start - _MARGIN)
-        end = min(pairs.end, clip.window.stop + _reach(tracks, clip.window.stop))
+        end = min(pairs.end, clip.window.stop + reach)
         lags = range(pairs.lags.start, min(pairs.lags.stop, max(end - pairs.bursts.start, pairs.lags.start + 1)))
         end = max(end, pairs.bursts.stop + pairs.lags.start)
         return cls(clip, tracks, first, Pairs(shifted(pairs.bursts, -first), lags, end - first))
@@ -83,7 +89,7 @@ def _reach(tracks: Array, window_end: int) -> int:
     """
     voiced, total = tracks[VOICED], tracks[TOTAL]
     if voiced[max(0, window_end - _VOWEL) : window_end].mean() > 0.5:
-        return 2 * _VOWEL
+        return _USUAL_REACH
     level = np.convolve(total[max(0, window_end - 3 * _VOWEL) :], np.full(10, 0.1), "full")[9:]
     lull = (np.maximum.accumulate(level) - level)[min(window_end, 3 * _VOWEL) - 1 :] > _LULL
     lull[: 3 * _VOWEL] = False
@@ -97,5 +103,5 @@ def _closure_is_voiced(segment: Segment, burst: int, voicing: int) -> bool:
     if closure.stop - closure.start < 5:
         return False
     early, late = tracks[LOW, closure][:10].mean(), tracks[LOW, closure.stop - 2 : closure.stop + 7].mean()
-    audible = late > tracks[LOW, voicing : voicing + 50].max() - _VOICE_BAR_BELOW_VOWEL
+    audible = late > tracks[LOW, voicing : voicing + _VOWEL_LEVEL].max() - _VOICE_BAR_BELOW_VOWEL
     return bool(tracks[VOICED, closure].mean() > 0.75 and audible and early - late < _TAIL_FALL)

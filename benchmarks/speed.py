@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py SPEECH WORK [--large] [--autovot FOLDER] [--only NAME...] [--scale F]
 
-The inputs are built in WORK, once, from the one-word recordings in SPEECH. They take 1 GB, or 2.5 GB with --large.
+The inputs are built in WORK, once, from the one-word recordings in SPEECH. They take 1 GB, or 3.5 GB with --large.
 The run stops if a command fails, if its output lacks tokens, or if its output depends on --jobs.
 """
 
@@ -10,7 +10,6 @@ import argparse
 import json
 import os
 import platform
-import re
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,17 +17,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from speed_autovot import AutoVot
-from speed_cases import GRIDS, STDERR, STDOUT, TABLE, Case, Command, Cost, table_rows
+from speed_cases import GRIDS, STDOUT, TABLE, Case, Command, Cost, table_rows
 from speed_inputs import Builder, Inputs, aligned_stereo, files, recording, word_list
+from speed_learning import LearningCases
 
 from vottool import __version__
-from vottool.learning.feature_file import load_examples
 
 VOTTOOL, LEXACCESS = (Path(sysconfig.get_path("scripts")) / name for name in ("vottool", "lexaccess"))
 WINDOWS, ONE_JOB, TWO_JOBS = ("--window-tier", "window"), ("--jobs", "1"), ("--jobs", "2")
 AUTOVOT_CORE = ("autovot-core", "autovot-core-wide")
 RECORDING_STOPS = 5_000
-FEWEST_TO_ADAPT = 30
 BEST_OF = 5
 COLUMNS = ("Name", "Work", "Tokens", "Wall s", "CPU s", "CPU ms a token", "Peak MB", "Speed against", "Target")
 
@@ -44,7 +42,7 @@ class OurCases:
     def usual(self) -> Iterator[Case]:
         yield from self.measuring()
         yield from self.starting()
-        yield from self.learning()
+        yield from self.learning.usual()
         yield from self.reviewing()
 
     def measuring(self) -> Iterator[Case]:
@@ -104,33 +102,9 @@ class OurCases:
             runs=3,
         )
 
-    def learning(self) -> Iterator[Case]:
-        marked, few = self.scaled(1_000), max(FEWEST_TO_ADAPT, self.scaled(100))
-        yield Case(
-            "train",
-            "`train --features paper`, one-word files, one job",
-            marked,
-            self.command("train", files, marked, "--features", "paper", "-o", "model.npz", *WINDOWS, *ONE_JOB),
-            tokens_learned_from,
-            target="20× AutoVOT",
-            against=("autovot-train",),
-            may_miss=0.05,
-        )
-        yield Case(
-            "adapt",
-            "`train`, adapting the default model, one job",
-            few,
-            self.command("train", files, few, "-o", "model.npz", *WINDOWS, *ONE_JOB),
-            tokens_learned_from,
-            may_miss=0.05,
-        )
-        yield Case(
-            "extract",
-            "`extract`, one-word files, one job",
-            marked,
-            self.command("extract", files, marked, "-o", "features.npz", *WINDOWS, *ONE_JOB),
-            lambda folder: len(load_examples(folder / "features.npz")),
-        )
+    @property
+    def learning(self) -> LearningCases:
+        return LearningCases(VOTTOOL, self.inputs, self.scaled)
 
     def reviewing(self) -> Iterator[Case]:
         stops, drawn, shown = self.scaled(RECORDING_STOPS), self.scaled(100), self.scaled(50)
@@ -181,6 +155,7 @@ class OurCases:
         ):
             case = self.predict(name, work, builder, self.scaled(tokens), *WINDOWS, *ONE_JOB)
             yield replace(case, target="linear (1× or more); 400 MB", against=(tenth,))
+        yield from self.learning.large()
 
     def predict(self, name: str, work: str, builder: Builder, tokens: int, *options: str) -> Case:
         command = self.command("predict", builder, tokens, "--csv", TABLE, "--out-dir", GRIDS, *options)
@@ -196,11 +171,6 @@ def rows_predicted(folder: Path) -> int:
     if sum(bool(row["vot_ms"]) for row in rows) < 0.9 * len(rows):
         sys.exit(f"More than a tenth of the rows in {folder / TABLE} have no VOT.")
     return len(rows)
-
-
-def tokens_learned_from(folder: Path) -> int:
-    said = re.search(r"learned from ([\d,]+)", (folder / STDERR).read_text())
-    return int(said[1].replace(",", "")) if said else 0
 
 
 def with_earlier_cases(names: Sequence[str], cases: Mapping[str, Case]) -> list[Case]:

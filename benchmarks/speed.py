@@ -1,6 +1,6 @@
 """Wall time, CPU time and peak memory of whole commands, as a Markdown table (Linux and macOS).
 
-    python benchmarks/speed.py SPEECH WORK [--large] [--autovot FOLDER] [--only NAME...] [--scale F]
+    python benchmarks/speed.py SPEECH WORK [--large] [--home SET] [--autovot FOLDER] [--only NAME...] [--scale F]
 
 The inputs are built in WORK, once, from the one-word recordings in SPEECH. They take 1 GB, or 3.5 GB with --large.
 The run stops if a command fails, if its output lacks tokens, or if its output depends on --jobs.
@@ -18,8 +18,9 @@ from pathlib import Path
 
 from speed_autovot import AutoVot
 from speed_cases import GRIDS, STDOUT, TABLE, Case, Command, Cost, table_rows
-from speed_inputs import Builder, Inputs, aligned_stereo, files, recording, word_list
+from speed_inputs import Builder, Inputs, aligned_stereo, files, recording, windowed_words, word_list
 from speed_learning import LearningCases
+from speed_routes import RouteCases
 
 from vottool import __version__
 
@@ -165,6 +166,13 @@ class OurCases:
         return lambda _: [VOTTOOL, name, self.inputs.folder(builder, tokens), *options]
 
 
+def folder_case(folder: Path) -> Case:
+    command = [VOTTOOL, "predict", folder, "--csv", TABLE, "--out-dir", GRIDS, *WINDOWS, *ONE_JOB]
+    tokens, against = len(windowed_words(folder)), ("autovot-home",)
+    work = "`predict`, the --home recordings, one job"
+    return Case("home", work, tokens, lambda _: command, rows_predicted, "15× AutoVOT's core", runs=3, against=against)
+
+
 def rows_predicted(folder: Path) -> int:
     """A token that is given up on costs little, so nearly all must have been measured."""
     rows = table_rows(folder)
@@ -216,6 +224,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--only", nargs="+", metavar="NAME", help="run these rows, and those that they need")
     parser.add_argument("--scale", type=float, default=1.0, metavar="F", help="multiply the numbers of tokens by F")
     parser.add_argument("--large", action="store_true", help="add a ten-hour recording and a folder of 30,000 files")
+    parser.add_argument("--home", type=Path, metavar="SET", help="add short recordings that have one window each")
     parser.add_argument("--autovot", type=Path, metavar="FOLDER", help="compare with the AutoVOT built in FOLDER")
     parser.add_argument("--autovot-python", default="python3", metavar="PYTHON", help="has AutoVOT's requirements")
     return parser.parse_args()
@@ -225,10 +234,13 @@ def main() -> None:
     arguments = parse_arguments()
     work = arguments.work.absolute()
     ours = OurCases(Inputs(arguments.speech.absolute(), work / "inputs"), arguments.scale)
-    offered = [*ours.usual(), *(ours.large() if arguments.large else ())]
+    offered = [*ours.usual(), *RouteCases(ours.inputs, ours.scaled).usual(), *(ours.large() if arguments.large else ())]
+    if arguments.home:
+        offered.append(folder_case(arguments.home.absolute()))
     if arguments.autovot:
         autovot = AutoVot(arguments.autovot.absolute(), arguments.autovot_python, ours.inputs)
         offered = autovot.cases(ours.scaled, ours.scaled(RECORDING_STOPS)) + offered
+        offered[:0] = [autovot.core_on(arguments.home.absolute())] if arguments.home else []
     cases = {case.name: case for case in offered}
     if unknown := set(arguments.only or ()) - set(cases):
         sys.exit(f"No row is named {', '.join(sorted(unknown))}. With these options there are: {', '.join(cases)}.")

@@ -10,11 +10,12 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import soundfile
 from speed_cases import TABLE, Case, Command, table_rows
-from speed_inputs import RATE, SECONDS_A_STOP, Inputs, Word, joined_tiers, recording, write_grid
+from speed_inputs import RATE, SECONDS_A_STOP, Inputs, Word, joined_tiers, recording, windowed_words, write_grid
 
 from vottool.files.textgrid import Interval
 
@@ -46,14 +47,14 @@ class AutoVot:
                 "autovot-core",
                 "AutoVOT's compiled core, on clips cut to our windows",
                 clips,
-                lambda folder: self.core(folder, clips, extra_seconds=0),
+                lambda folder: self.core(folder, self.inputs.words[:clips], extra_seconds=0),
                 core_predictions,
             ),
             Case(
                 "autovot-core-wide",
                 f"AutoVOT's compiled core, on clips {1000 * EXTRA_SECONDS:.0f} ms longer",
                 clips,
-                lambda folder: self.core(folder, clips, extra_seconds=EXTRA_SECONDS),
+                lambda folder: self.core(folder, self.inputs.words[:clips], extra_seconds=EXTRA_SECONDS),
                 core_predictions,
             ),
             Case(
@@ -79,12 +80,18 @@ class AutoVot:
             ),
         ]
 
-    def core(self, folder: Path, tokens: int, *, extra_seconds: float) -> Command:
+    def core_on(self, recordings: Path) -> Case:
+        words = windowed_words(recordings)
+        work = "AutoVOT's compiled core, on clips cut to the windows of the --home recordings"
+        return Case(
+            "autovot-home", work, len(words), partial(self.core, words=words, extra_seconds=0), core_predictions
+        )
+
+    def core(self, folder: Path, words: Sequence[Word], *, extra_seconds: float) -> Command:
         """Its two compiled programs, each started once for all the clips."""
-        words = self.inputs.words[:tokens]
         windows = [cut_clip(word, folder / f"{index}.wav", extra_seconds) for index, word in enumerate(words)]
         write_lines(folder / "windows.txt", windows)
-        write_lines(folder / "features.txt", (f"{index}.features" for index in range(tokens)))
+        write_lines(folder / "features.txt", (f"{index}.features" for index in range(len(words))))
         extract = [str(self.programs / "VotFrontEnd2"), "windows.txt", "features.txt", "labels.txt"]
         decode = [str(self.programs / "VotDecode"), "-max_onset", "200", "-min_vot_length", MIN_VOT_MS]
         decode += ["-max_vot_length", "250", "-output_predictions", "predictions.txt", "features.txt", "labels.txt"]

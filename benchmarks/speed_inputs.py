@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import av
 import numpy as np
 import soundfile
 import soxr
@@ -86,6 +87,15 @@ def read_word(audio: Path) -> Word | None:
     return Word(audio, sound.frames, {name: tiers[name] for name in TIERS})
 
 
+def windowed_words(folder: Path) -> list[Word]:
+    """Each 16 kHz recording in the folder, with its `window` tier."""
+    grids = {audio: textgrid.read(audio.with_suffix(".TextGrid")) for audio in sorted(folder.rglob("*.wav"))}
+    return [
+        Word(audio, soundfile.info(audio).frames, {"window": grid.named("window")[0].labelled()})
+        for audio, grid in grids.items()
+    ]
+
+
 def write_grid(path: Path, seconds: float, tiers: Tiers) -> None:
     blank = TextGrid(0, seconds)
     textgrid.write(TextGrid(0, seconds, tuple(blank.new_tier(name, marks) for name, marks in tiers.items())), path)
@@ -142,3 +152,35 @@ def files(words: Sequence[Word], folder: Path) -> None:
         else:
             first_copies[word.audio] = shutil.copyfile(word.audio, audio)
         write_grid(audio.with_suffix(".TextGrid"), word.seconds, word.tiers)
+
+
+def transcribed(words: Sequence[Word], folder: Path) -> None:
+    """A word list, and its words in a text file."""
+    word_list(words, folder)
+    (folder / "words.txt").write_text(" ".join(word.tiers["words"][0].label for word in words), encoding="utf-8")
+
+
+def transcribed_files(words: Sequence[Word], folder: Path) -> None:
+    """A recording and a text file for each word."""
+    for index, word in enumerate(words):
+        shutil.copyfile(word.audio, folder / f"{index:05}.wav")
+        (folder / f"{index:05}.txt").write_text(word.tiers["words"][0].label, encoding="utf-8")
+
+
+def webm(words: Sequence[Word], folder: Path) -> None:
+    """As `recording`, but saved as a browser would."""
+    recording(words, folder)
+    with av.open(folder / "words.wav") as source, av.open(folder / "words.webm", "w") as output:
+        track = output.add_stream("libopus", rate=48_000, layout="mono")
+        for frame in itertools.chain(source.decode(audio=0), [None]):
+            output.mux(track.encode(frame))
+    (folder / "words.wav").unlink()
+
+
+def namesakes(words: Sequence[Word], folder: Path) -> None:
+    """Recordings and TextGrids in separate trees, where every speaker's five files have the same five names."""
+    for index, word in enumerate(words):
+        audio, grid = (folder / tree / f"s{index // 5}" / str(index % 5) for tree in ("audio", "grids"))
+        audio.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(word.audio, audio.with_suffix(".wav"))
+        write_grid(grid.with_suffix(".TextGrid"), word.seconds, word.tiers)

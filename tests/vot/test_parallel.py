@@ -3,12 +3,15 @@ import shutil
 import signal
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 import synthetic
 
 import vottool
+
+CLUSTER = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +36,20 @@ def test_output_is_identical_for_any_jobs(corpus, tmp_path, run):
     assert len(alone) == 92 and output(run, corpus, tmp_path / "two", "--jobs", 2) == alone
 
 
+def test_alignment_and_measures_are_identical_for_any_jobs_and_on_a_cluster(tmp_path, run):
+    distributed = pytest.importorskip("distributed")
+    recordings, options = Path(__file__).parents[2] / "demo/recordings", ("--language", "en", "--measures", "all")
+
+    def table(name, *workers):
+        return run("predict", recordings, "--out-dir", tmp_path / name, *options, *workers).rows
+
+    alone = table("one", "--jobs", 1)
+    assert len(alone) == 54 and sum(bool(row["f0_hz"]) for row in alone) > 27
+    assert table("two", "--jobs", 2) == alone
+    with distributed.LocalCluster(**CLUSTER) as cluster:
+        assert table("cluster", "--scheduler", cluster.scheduler_address) == alone
+
+
 def test_short_work_starts_no_workers_unless_asked():
     def process_id(_):
         return os.getpid()
@@ -49,8 +66,7 @@ def test_a_killed_worker_gets_a_message():
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_a_dask_cluster_gives_the_same_though_a_worker_dies(corpus, tmp_path, run):
     distributed = pytest.importorskip("distributed")
-    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**settings) as cluster:
+    with distributed.LocalCluster(**CLUSTER) as cluster:
         victim, killed = cluster.workers[0].pid, threading.Event()
 
         def kill_once_files_appear():

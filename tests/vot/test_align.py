@@ -2,13 +2,17 @@
 
 import itertools
 import pickle
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import espeakng_loader
 import numpy as np
 import pytest
 import soundfile
 import soxr
-from synthetic import RATE, write_audio, write_grid
+from synthetic import RATE, edit_tier, write_audio, write_grid
 
 from vottool.aligning import following
 from vottool.aligning.aligner import Aligner, has_words_to_align
@@ -46,7 +50,7 @@ def type_in(folder, text, name="a.txt", encoding="utf-8"):
 
 def labels(folder, tier):
     (found,) = textgrid.read(folder / "a.TextGrid").named(tier)
-    return [interval.label for interval in found.labelled()]
+    return [interval.label for interval in found.labelled() if not interval.label.startswith("vottool [")]
 
 
 def assert_in_place(folder, tier="words", spans=SPANS):
@@ -74,7 +78,7 @@ def test_a_skipped_word_is_kept_where_it_was_due(folder, run):
     words = type_in(folder, "pie\nbuy\nkitchen\ntie\ndie\ncap\ngap\npoodle\n", "list.txt")
     assert '"kitchen", "poodle"' in run("align", folder, "--language", "en", "--words", words).stderr
     assert_in_place(folder)
-    kitchen, poodle = textgrid.read(folder / "a.TextGrid").named("unsaid")[0].intervals
+    _, kitchen, poodle = textgrid.read(folder / "a.TextGrid").named("unsaid")[0].intervals
     assert (kitchen.label, poodle.label) == ("kitchen /k ˈɪ tʃ ə n/", "poodle /p ˈu d ə l/")
     assert SPANS[1].start < kitchen.start < SPANS[2].start < SPANS[-1].start < poodle.start
 
@@ -228,3 +232,89 @@ def test_the_aligner_travels_to_workers_and_writes_nothing(folder):
     grid = pickle.loads(pickle.dumps(Aligner("en"))).align(recording).grid
     assert [tier.name for tier in grid.tiers] == ["words", "phones", "unsaid"]
     assert not has_words_to_align(recording, grid) and not recording.textgrid.exists()
+
+
+def test_a_word_with_another_vowel_keeps_its_own_stop():
+    for text in ("keep", "coop"):
+        (word,) = align(said("cap"), text, "en")
+        assert word.start == pytest.approx(align(said("cap"), "cap", "en")[0].start, abs=0.02)
+
+
+@pytest.mark.parametrize("text", ["tissue", "police", "kitchen"])
+def test_a_lone_word_is_not_forced_onto_another(text):
+    assert align(said("buy"), text, "en") is None
+
+
+def test_a_changed_transcript_is_aligned_anew(folder, run):
+    type_in(folder, "Ana: pie buy\nBen: tie die\nAna: cap")
+    run("align", folder, "--language", "en")
+    type_in(folder, "Ana: Pie, buy!\r\nBen: Tie, die.\r\nAna: Cap [coughs]")
+    assert "aligned already" in run("align", folder, "--language", "en").stderr
+    type_in(folder, TEXT)
+    assert "a.txt has changed" in run("align", folder, "--language", "en").stderr
+    assert_in_place(folder)
+    assert len(textgrid.read(folder / "a.TextGrid").tiers) == 3
+
+
+def test_a_changed_transcript_never_costs_a_correction(folder, run):
+    type_in(folder, "pie buy tie die cap")
+    run("align", folder, "--language", "en")
+    edit_tier(folder / "a.TextGrid", "phones", 0, label="pʰ")
+    type_in(folder, TEXT)
+    for _ in range(2):
+        assert "a.txt has changed" in run("align", folder, "--language", "en").stderr
+    assert (labels(folder, "phones")[0], labels(folder, "words")) == ("pʰ", WORDS[:5])
+    (folder / "a.txt").unlink()  # as when only the sound and the TextGrid are mailed
+    assert "Warning" not in run("align", folder, "--language", "en").stderr
+
+
+def test_corrected_marks_outlive_a_changed_transcript(folder, run):
+    type_in(folder, "pie buy tie die cap")
+    run("predict", folder, "--language", "en")
+    edit_tier(folder / "a.TextGrid", "auto_vot", 2, label="x")
+    type_in(folder, TEXT)
+    rows = run("predict", folder, "--language", "en").rows
+    assert [(row["word"], row["review"]) for row in rows] == [(w, "excluded" if w == "tie" else "auto") for w in WORDS]
+
+
+def test_a_changed_tier_dictionary_or_language_is_noticed(folder, run):
+    write_grid(folder / "a.TextGrid", SECONDS, {"Ana": SPANS, "other": SPANS[:1]})
+    run("align", folder, "--language", "en", "--text-tier", "Ana")
+    edit_tier(folder / "a.TextGrid", "Ana", 0, label="pi")
+    assert 'tier "Ana"' in run("align", folder, "--language", "en").stderr
+    assert labels(folder, "words")[0] == "pi"
+    assert "language has changed" in run("align", folder, "--language", "en-gb").stderr
+    own = type_in(folder, "pi\tpʰ aj\n", "own.dict")
+    assert "dictionary has changed" in run("align", folder, "--language", "en-gb", "--dictionary", own).stderr
+    assert "Warning" not in run("align", folder, "--language", "en-gb").stderr
+    assert labels(folder, "phones")[0] == "pʰ"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_unicode_is_read_as_such_whatever_the_encoding_of_the_rest(folder, run, encoding):
+    type_in(folder, "“Pie” buy tie die cap gap café", encoding=encoding)
+    run("align", folder, "--language", "en", "--encoding", "cp1252")
+    assert labels(folder, "words") == WORDS and labels(folder, "unsaid")[0].startswith("café /")
+
+
+def test_two_jobs_write_what_one_does(folder, run, tmp_path_factory):
+    for number in range(3):
+        write_audio(folder / f"{number}.wav", said(*WORDS[number:]))
+    words, written = type_in(folder, TEXT, "list.txt"), []
+    for jobs in ("1", "2"):
+        out = tmp_path_factory.mktemp("out")
+        run("align", folder, "--language", "en", "--words", words, "--jobs", jobs, "--out-dir", out)
+        written.append({path.name: path.read_bytes() for path in out.iterdir()})
+    assert written[0] == written[1] and len(written[0]) == 4
+
+
+def test_spelling_rules_work_from_a_long_path_with_an_accent(tmp_path):
+    home = tmp_path / ("José" + "x" * max(0, 165 - len(str(tmp_path))))
+    ignored = shutil.ignore_patterns("[a-dg-z]*_dict")
+    shutil.copytree(Path(espeakng_loader.__file__).parent, home / "espeakng_loader", ignore=ignored)
+    program = (
+        "import os, sys; sys.path.insert(0, sys.argv[1]); from vottool.aligning import espeak; here = os.getcwd()\n"
+        "assert espeak.pronounce('pato', 'es')[0] == 'p' and espeak.pronounce('weekend', 'fr')[0] == 'w'\n"
+        "assert os.getcwd() == here and sys.modules['espeakng_loader'].__file__.startswith(sys.argv[1])"
+    )
+    subprocess.run([sys.executable, "-c", program, str(home)], check=True)

@@ -20,6 +20,7 @@ quick = settings(max_examples=100, derandomize=True, deadline=None, database=Non
         ("pie,buy;tie\tdie—cap--gap…top", "pie buy tie die cap gap top"),
         ("'tea' for the dogs' well-being (as it were)", "tea for the dogs well-being as it were"),
         ("00:01:15 te\u0301 ta\u00adco 1,500 cat(s)", "té taco 1,500 cats"),
+        ("**pie** 👩‍💻 ❤️ buy", "pie buy"),
         ("किताब İki", "किताब iki"),
     ],
 )
@@ -56,11 +57,21 @@ def passages(tmp_path, text, name="a.txt", names=()):
         ("0.5\t1.25\tpie\n\\\t100\t4000\n2,0\t3,0\tbuy it\n", [("", "pie", 0.5, 1.25), ("", "buy it", 2, 3)]),
         ("1.0\t1.0\tpie\n4.0\t4.0\tbuy\n", [("", "pie", 1, 4), ("", "buy", 4)]),
         ("0 160000 She had a pie.\n", [("", "she had a pie")]),
+        ("start;end;word\r\n0,50;1,25;pie\r\n2,00;3,00;buy\r\n;;", [("", "pie", 0.5, 1.25), ("", "buy", 2, 3)]),
+        ('0.50,1.25,pie\n"2.00e+00","3.00","buy, it"\n', [("", "pie", 0.5, 1.25), ("", "buy it", 2, 3)]),
+        ("0.500000\t1.250000\t\n", [("", "", 0.5, 1.25)]),
+        ("1\n00:00:01,000 --> 00:00:02,500\nPie\n", [("", ""), ("", "pie")]),
         ("10 20 30 go\n", [("", "10 20 30 go")]),
     ],
 )
 def test_plain_texts_and_labels(tmp_path, text, expected):
     assert passages(tmp_path, text) == expected
+
+
+@pytest.mark.parametrize("bad", ["#N/A\t1.25\tpie", "\t1.25\tpie"])
+def test_a_label_without_its_time_is_named(tmp_path, bad):
+    with pytest.raises(VotError, match="line 1 is not a start"):
+        passages(tmp_path, f"{bad}\n2.00\t3.00\tbuy\n4.00\t5.00\ttie\n")
 
 
 EAF = """<?xml version="1.0" encoding="UTF-8"?><ANNOTATION_DOCUMENT>

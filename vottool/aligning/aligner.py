@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from vottool.aligning import espeak, hearing, lexicon, output, remarks, transcripts, typed
+from vottool.aligning import changes, espeak, hearing, lexicon, output, remarks, transcripts, typed
+from vottool.aligning.finding import Finder
+from vottool.aligning.stamps import Stamp
 from vottool.aligning.transcripts import Transcript
 from vottool.audio.sound import Sound
 from vottool.errors import UsageError, VotError
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import TextGrid, Tier
-from vottool.tokens import tiers
 
 
 class Aligned(NamedTuple):
@@ -25,7 +26,12 @@ class Aligned(NamedTuple):
 
 @dataclass(frozen=True)
 class Aligner:
-    """How to align. Each field is the option of the same name; `realign` is `align --overwrite`."""
+    """How to align. Each field is the option of the same name; `realign` is `align --overwrite`.
+
+    >>> outcome = align("demo/recordings", Aligner("en"), out_dir="aligned")
+    >>> outcome.values[0].suffix, outcome.failures
+    ('.TextGrid', [])
+    """
 
     language: str
     text_tier: Sequence[str] = ()  # one name, or one for each speaker
@@ -50,55 +56,53 @@ class Aligner:
     def align(self, recording: Recording, grid: TextGrid | None = None) -> Aligned:
         """The grid, or a new one, with `words`, `phones` and `unsaid` for each speaker who has no phones yet.
 
+        Tiers of ours that nobody has corrected are made anew if their words have changed.
         Raises VotError for a recording that has no words, or whose words do not fit it.
         """
-        earlier = output.ours(grid) if grid else []
-        others = [tier for tier in grid.tiers if tier not in earlier] if grid else []
-        done = output.speakers_with_phones(TextGrid(0, 0, tuple(others)) if self.realign or not grid else grid)
-        if grid and done and not self._waiting(others, done):
-            return Aligned(grid, [], Counter({("recordings", "aligned already"): 1}))
+        if grid is None:
+            with Sound(recording.audio, self.channel) as sound:
+                grid = TextGrid(0, sound.duration)
+        finder, known = Finder(self.text_tier, self.words, self.encoding), self._lexicon()
+        earlier, notes = output.ours(grid), []
+        own = [tier for tier in grid.tiers if tier not in earlier]
+        if not self.realign and (change := changes.since_aligned(recording, grid, finder, known)):
+            if change.transcript:
+                anew = self._place(recording, grid, change.transcript, earlier)
+                return anew._replace(notes=[f"{change.told}, so it is aligned anew.", *anew.notes])
+            notes.append(change.warning)
+        done = output.speakers_with_phones(TextGrid(0, 0, tuple(own)) if self.realign else grid)
+        if not self.realign:
+            done |= output.stamped(earlier).keys()  # some may have no phones, if nothing was heard
+        if not done:
+            transcript = finder.transcript(recording, own, earlier, grid.end)
+        elif waiting := finder.waiting(own, done):
+            transcript = transcripts.from_tiers(waiting, recording.textgrid)
+        else:
+            return Aligned(grid, notes, Counter({("recordings", "aligned already"): 1}))
+        aligned = self._place(recording, grid, transcript, [t for t in earlier if self.realign or t.points])
+        return aligned._replace(notes=notes + aligned.notes)
+
+    def _place(self, recording: Recording, grid: TextGrid, transcript: Transcript, earlier: list[Tier]) -> Aligned:
+        """The new tiers may replace the `earlier` ones, but not one that holds the transcript."""
+        if not any(typed.words(passage.text) for passage in transcript.passages):
+            raise VotError(f"{transcript.origin} has no words. Type them in, or leave {recording.audio.name} out.")
         with Sound(recording.audio, self.channel) as sound:
-            grid = grid or TextGrid(0, sound.duration)
-            transcript = self._transcript(recording, others, earlier, done, sound.duration)
-            if not any(typed.words(passage.text) for passage in transcript.passages):
-                raise VotError(f"{transcript.origin} has no words. Type them in, or leave {sound.path.name} out.")
-            known = lexicon.load(self.language, self.dictionary, self.encoding)
-            placed = hearing.hear(sound, grid, transcript.tracks, known)
+            placed = hearing.hear(sound, grid, transcript.tracks, known := self._lexicon())
         notes = remarks.about(placed, transcript, recording.audio)
-        free = [tier for tier in earlier if tier not in transcript.tiers and (self.realign or tier.points)]
-        for prefix in dict.fromkeys(passage.speaker for passage in transcript.passages):
-            unsaid = placed.unsaid[prefix] + output.still_unsaid(earlier, prefix, transcript.passages)
-            grid = output.with_speaker(grid, prefix, placed.said[prefix], unsaid, free, recording.textgrid)
+        free = [tier for tier in earlier if tier not in transcript.tiers]
+        speakers = dict.fromkeys(passage.speaker for passage in transcript.passages)
+        if not transcript.tiers:  # a plain text has all the speakers, so any other is no longer in it
+            gone = output.of_speakers(free, output.stamped(free).keys() - speakers.keys())
+            grid = replace(grid, tiers=tuple(tier for tier in grid.tiers if tier not in gone))
+        for prefix in speakers:
+            unsaid, stamp = placed.unsaid[prefix], Stamp.of(transcript, prefix, known) or Stamp()
+            if any(transcripts.is_named(tier, output.WORDS) for tier in transcript.tiers):  # it lacks the unsaid
+                unsaid += output.still_unsaid(earlier, prefix, transcript.passages)
+            grid = output.with_speaker(grid, prefix, placed.said[prefix], unsaid, stamp, free, recording.textgrid)
         return Aligned(grid, notes, placed.counts + Counter({("recordings", f"aligned from {transcript.kind}"): 1}))
 
-    def _waiting(self, found: Sequence[Tier], done: set[str]) -> list[Tier]:
-        """The text tiers of named speakers who have no phones, where other speakers have."""
-        wanted = self._named(found) if self.text_tier else transcripts.usual(found)
-        return [tier for tier in wanted if "" not in done and tiers.split(tier.name)[0] not in {"", *done}]
-
-    def _transcript(
-        self, recording: Recording, found: list[Tier], earlier: list[Tier], done: set[str], duration: float
-    ) -> Transcript:
-        path, beside = recording.textgrid, transcripts.file_beside(recording)
-        if done:
-            return transcripts.from_tiers(self._waiting(found, done), path)
-        if self.words:
-            return transcripts.from_file(self.words, duration, (), self.encoding)._replace(kind="the list")
-        if self.text_tier and beside and beside.suffix.lower() == ".eaf" and not self._named(found + earlier):
-            return transcripts.from_file(beside, duration, self.text_tier, self.encoding)
-        if self.text_tier:
-            return transcripts.from_tiers(transcripts.named(found + earlier, self.text_tier, path), path)
-        if chosen := transcripts.usual(found) or (not beside and transcripts.plain(found, path)):
-            return transcripts.from_tiers(chosen, path)
-        if beside:
-            return transcripts.from_file(beside, duration, (), self.encoding)
-        raise VotError(
-            f"{recording.audio} has no words. Put them in {recording.audio.with_suffix('.txt').name} beside it, "
-            "or give --words or --text-tier."
-        )
-
-    def _named(self, found: Sequence[Tier]) -> list[Tier]:
-        return [tier for tier in found if any(transcripts.is_named(tier, name) for name in self.text_tier)]
+    def _lexicon(self) -> lexicon.Lexicon:
+        return lexicon.load(self.language, self.dictionary, self.encoding)
 
 
 def has_words_to_align(recording: Recording, grid: TextGrid | None) -> bool:

@@ -7,6 +7,7 @@ little speech over. Evidence is the sum of these, in the units of fits.py: above
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 
 from vottool.aligning.fits import Fits
@@ -16,6 +17,9 @@ _CHANCE_FIT = -0.3  # a frame's: the right text has about 0.4, and a wrong one -
 _A_WORD, _A_SKIP, _A_FRAME_LEFT_OVER = 3.0, 10.0, 0.6  # what each takes from the evidence
 _TAIL = 15  # frames of speech left over that cost nothing: a room rings, and lips smack
 _A_BREAK = 60.0  # what it takes to believe that the speaker left the text and came back
+_TOUCHING, _A_FRAME_TOUCHING = 30, 1.5  # frames to each side of a passage's words, and what speech in one takes
+_PAUSE, _PAUSES_OF_A_LIST = 30, 0.8  # frames, and the share of words that they follow
+_LEAST_IN_A_LIST, _LEAST_AGAIN = -45.0, -5.0  # evidence for one word
 _LEAST_SPEECH = 0.25  # share of a word's frames
 _CLEAR_LEAD = 8.0  # over a skipped word that might be the one said
 _RIVALS, _ROOM = 5, 15  # skipped words tried to each side, and frames that they may take to each side
@@ -26,9 +30,21 @@ def evidence(heard: Sequence[Heard], fits: Fits) -> float:
     return sum(map(_for_word, heard)) + sum(_for_link(a, b, fits) for a, b in itertools.pairwise(heard))
 
 
+def overall(heard: Sequence[Heard], frames: range, fits: Fits) -> float:
+    """The evidence for a passage's words, which were due in these frames.
+
+    A wrong word fits only a part of what was said, so speech that runs on into the first or last word counts against.
+    """
+    first, last = heard[0].frames.start, heard[-1].frames.stop
+    before = fits.speech(range(max(frames.start, first - _TOUCHING), first))
+    after = max(0, fits.speech(range(last, min(frames.stop, last + _TOUCHING))) - _TAIL)
+    return evidence(heard, fits) - _A_FRAME_TOUCHING * (before + after)
+
+
 def on_the_text(heard: Sequence[Heard], fits: Fits) -> list[Heard]:
     """The words less those in stretches that match only by chance, as where the speaker says something else."""
     heard = [word for word in heard if fits.speech(word.frames) >= _LEAST_SPEECH * len(word.frames)]
+    heard = _without_strays(heard, fits) if len(heard) > 1 else heard
     on: tuple[float, list[Heard]] = (0.0, [])  # the best choice so far that ends on the text
     off: tuple[float, list[Heard]] = (-_A_BREAK / 2, [])
     for before, word in zip([None, *heard], heard, strict=False):
@@ -46,6 +62,17 @@ def unmistaken(heard: Sequence[Heard], words: Sequence[Expected], fits: Fits) ->
         if len(kept) == len(heard):
             return kept
         heard = kept
+
+
+def _without_strays(heard: Sequence[Heard], fits: Fits) -> list[Heard]:
+    """A word of a list has no neighbours to vouch for it, and the text does not vouch for a second saying."""
+    pauses = sum(b.frames.start - a.frames.stop >= _PAUSE for a, b in itertools.pairwise(heard))
+    least = _LEAST_IN_A_LIST if pauses >= _PAUSES_OF_A_LIST * (len(heard) - 1) else -math.inf
+    own = {word: overall([word], range(fits.frames), fits) for word in heard}
+    best = {word.word: word for word in sorted(heard, key=own.__getitem__)}
+    return [
+        word for word in heard if own[word] >= least and (word == best[word.word] or _for_word(word) >= _LEAST_AGAIN)
+    ]
 
 
 def _for_word(word: Heard) -> float:

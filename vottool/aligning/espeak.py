@@ -5,9 +5,9 @@ from __future__ import annotations
 import difflib
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
+from vottool.aligning import espeak_library
 from vottool.aligning.sounds import Phones, parts
 from vottool.errors import UsageError
 
@@ -44,7 +44,7 @@ _LAST_RULES = {r"(?<=[ptksɕʂ])h": "ʰ", "ε": "ɛ", "ʲ[ˈˌʲ]+": "ʲ", r'[-"
 @lru_cache(50_000)
 def pronounce(text: str, language: str) -> Phones:
     """The phones in IPA, with stress marks on the vowels. Empty if the language's rules cannot read the text."""
-    spelled = _speaker(language).text_to_phonemes(text)
+    spelled = espeak_library.spell(text, voice(language))
     if _OTHER_LANGUAGE.search(spelled) and not unicodedata.name(text[0], "").startswith("LATIN"):
         return ()  # it would say "Chinese letter"
     return phonemes(_OTHER_LANGUAGE.sub("", spelled).replace("_", " "), language)
@@ -67,22 +67,7 @@ def voice(language: str) -> str:
 
 def check(language: str) -> None:
     """Refuse a language that has no rules."""
-    _speaker(language)
-
-
-@cache
-def _speaker(language: str) -> Any:
-    import espeakng_loader
-    from phonemizer.backend.espeak.wrapper import EspeakWrapper
-
-    EspeakWrapper.set_library(espeakng_loader.get_library_path())
-    EspeakWrapper.set_data_path(espeakng_loader.get_data_path())
-    speaker = EspeakWrapper()
-    try:
-        speaker.set_voice(voice(language))
-    except RuntimeError:
-        codes = {each.language: each.name.lower() for each in speaker.available_voices()}
-        named = [code for code, name in codes.items() if name.split()[0] == language.lower()]
-        near = named or difflib.get_close_matches(voice(language), codes) or ["en", "es", "fr"]
-        raise UsageError(f'--language "{language}" is not known. Give a code, such as {", ".join(near)}.') from None
-    return speaker
+    if voice(language) not in (known := espeak_library.voices()):
+        named = [code for code, each in known.items() if each.name.split()[0].lower() == language.lower()]
+        near = named or difflib.get_close_matches(voice(language), known) or ["en", "es", "fr"]
+        raise UsageError(f'--language "{language}" is not known. Give a code, such as {", ".join(near)}.')

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from vottool.aligning import network
-from vottool.aligning.sounds import NO_SPEECH
+from vottool.aligning.sounds import NO_SPEECH, VOWELS
 from vottool.audio.clip import Array
 
 PAUSE, OTHER = NO_SPEECH, NO_SPEECH + 1  # the columns after the sounds' parts
@@ -20,6 +20,7 @@ _BLOCK, _MARGIN = 2000, 100  # frames; the network needs a second to each side t
 _RARITY = 0.5  # how far a rare sound is made up for its rarity in training
 _WORST = 8.0
 _OTHER_COST = 2.0
+_ANOTHER_VOWEL = 2.0  # at most this is lost where a vowel is heard as another, as accents and learners have it
 
 
 class Fits:
@@ -52,6 +53,8 @@ class Fits:
         probabilities = np.exp(scores)
         scores[:, :NO_SPEECH] -= _RARITY * (shares - np.exp(shares) @ shares / np.exp(shares).sum())
         scores -= (probabilities * scores).sum(axis=1, keepdims=True)
+        any_vowel = np.log(probabilities[:, VOWELS].sum(axis=1, keepdims=True) + 1e-9)
+        scores[:, VOWELS] = np.maximum(scores[:, VOWELS], any_vowel - _ANOTHER_VOWEL)
         other = np.full((len(scores), 1), -_OTHER_COST, np.float32)
         return np.hstack([np.maximum(scores, -_WORST), other])
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vottool.aligning.aligner import Aligner
-from vottool.audio import praat
 from vottool.audio.sound import Sound
 from vottool.files import corpus
 from vottool.files.corpus import Recording
@@ -51,7 +50,4 @@ def _recording(aligner: Aligner, out_dir: Path | None, recording: Recording, spr
         notes = list(Timeline.of(sound, file.grid).notes)
     aligned = aligner.align(recording, file.grid)
     file.save(aligned.grid)
-    outcome = Outcome([file.path], notes=notes + aligned.notes, counts=aligned.counts)
-    if praat.keep_copy(recording.audio, file.path) != recording.audio:
-        outcome.counts["lossless copies for Praat, beside the TextGrids", recording.audio.suffix.lower()] += 1
-    return outcome
+    return Outcome([file.path], notes=notes + aligned.notes, counts=aligned.counts + file.copy_audio_for_praat())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from importlib import resources
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from vottool.aligning.spectra import features, mel_filters, power_spectra
 from vottool.audio.clip import Array
 
+WEIGHTS = Path(str(resources.files("vottool.pretrained") / "aligner.npz"))  # its card is aligner.md
 STEPS_APART = (1, 1, 2, 3, 5)  # of the three frames that each layer looks at
 
 
@@ -30,5 +32,5 @@ def log_probabilities(samples: Array) -> Array:
 
 @cache
 def weights() -> dict[str, Array]:
-    with np.load(Path(__file__).with_suffix(".npz")) as arrays:
+    with np.load(WEIGHTS) as arrays:
         return {name: array.astype(np.float32) for name, array in arrays.items()}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ _SLACK_SECONDS = 0.15  # by which a person's boundary may cut into a word
 _A_GOOD_RUN = 5  # words
 _INSIDE_SECONDS = 0.01  # an unsaid word stays so far inside its passage
 _BONUS_OF_A_PASSAGE = 40.0  # shared among its words: a lone word is seldom left unsaid, one of a list often
+_LEAST_EVIDENCE = -30.0  # for a passage: below 0, since the user says that it is there
 
 
 class Phone(NamedTuple):
@@ -49,6 +51,7 @@ class Placed:
     said: dict[str, list[Word]] = field(default_factory=lambda: defaultdict(list))
     unsaid: dict[str, list[Unsaid]] = field(default_factory=lambda: defaultdict(list))
     misfits: list[Passage] = field(default_factory=list)  # whose words are all unsaid
+    doubtful: list[Passage] = field(default_factory=list)  # kept, though mispronounced or perhaps other words
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)  # for the run's summary
     speech_seconds: float = 0.0  # within the passages
     explained_seconds: float = 0.0  # of that speech, what lies in the words
@@ -77,11 +80,14 @@ def place(track: Sequence[Passage], lexicon: Lexicon, fits: Fits, offset: float,
     for frames, written in spans:
         own, speech = [each for word in written for each in heard[word.place]], fits.speech(frames)
         placed.speech_seconds += speech / FRAMES_A_SECOND
-        if _fits(own, len(written), speech):
+        evidence = doubts.overall(own, frames, fits) if _fits(own, len(written), speech) else -math.inf
+        passage = written[0].passage._replace(text=" ".join(word.label for word in written))
+        if evidence + _BONUS_OF_A_PASSAGE / len(written) >= _LEAST_EVIDENCE:
+            placed.doubtful += [passage] * (evidence < _LEAST_EVIDENCE)
             placed.explained_seconds += sum(len(each.frames) for each in own) / FRAMES_A_SECOND
             _add(written, [heard[word.place] for word in written], frames, offset, placed)
         else:
-            placed.misfits.append(written[0].passage._replace(text=" ".join(word.label for word in written)))
+            placed.misfits.append(passage)
             _add(written, [[] for _ in written], frames, offset, placed)
 
 

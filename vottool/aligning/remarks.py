@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 from vottool.aligning.placing import Placed
-from vottool.aligning.transcripts import Transcript
+from vottool.aligning.transcripts import Passage, Transcript
 from vottool.errors import VotError
 
 _FEW_WORDS = 2  # so few that their absence is a trial left out, and not a wrong transcript
@@ -26,8 +26,11 @@ def about(placed: Placed, transcript: Transcript, audio: Path) -> list[str]:
         )
     notes = []
     if timed := [passage for passage in placed.misfits if math.isfinite(passage.start)]:
-        named = _some([f'"{textwrap.shorten(passage.text, 40)}" at {passage.start:.2f} s' for passage in timed])
+        named = _some(list(map(_named, timed)))
         notes.append(f"{transcript.origin} does not fit the sound of {audio} in {named}. Those words count as unsaid.")
+    if placed.doubtful:
+        named = _some(list(map(_named, placed.doubtful)))
+        notes.append(f"{audio} sounds little like {named}. Listen whether that is what was said.")
     if len(unsaid) > sum(len(passage.text.split()) for passage in timed):
         named = _some([f'"{word.label}"' for word in unsaid])
         notes.append(f"{len(unsaid)} of the words of {transcript.origin} were not heard in {audio}: {named}.")
@@ -35,6 +38,10 @@ def about(placed: Placed, transcript: Transcript, audio: Path) -> list[str]:
     if said and not timed and other > max(_MUCH_SECONDS, _MUCH_SHARE * placed.speech_seconds):
         notes.append(f"about {other:.0f} s of the speech in {audio} is not in {transcript.origin}, and has no words.")
     return notes
+
+
+def _named(passage: Passage) -> str:
+    return f'"{textwrap.shorten(passage.text, 40)}"' + (f" at {passage.start:.2f} s" * math.isfinite(passage.start))
 
 
 def _some(items: list[str]) -> str:

@@ -17,9 +17,10 @@ from vottool.aligning.sounds import Phones, parts
 from vottool.audio.clip import Array
 
 _PAUSE_COST, _OTHER_COST = 3.0, 15.0
-_REPEAT_COST = 30.0
+_REPEAT_COST = 20.0
 _SKIP_COST, _COST_OF_EACH_SKIPPED = 20.0, 1.0
 _SHORTEST_GAP = 3  # frames
+_APART = 3  # frames of pause round other speech, or half of an oddly said word would count as such
 _NEVER = -1e9
 
 
@@ -58,7 +59,7 @@ class Search:
         ways_in = [
             [
                 (self._add(junction, [PAUSE] * _SHORTEST_GAP), _PAUSE_COST),
-                (self._add(junction, [OTHER] * _SHORTEST_GAP), _OTHER_COST),
+                (self._add(junction, [PAUSE] * _APART + [OTHER] * _SHORTEST_GAP + [PAUSE] * _APART), _OTHER_COST),
             ]
             for junction in range(len(self._words) + 1)
         ]

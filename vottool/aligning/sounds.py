@@ -21,6 +21,7 @@ _SYMBOL = re.compile("|".join(sorted(_NUMBERS, key=len, reverse=True)))
 
 PARTS = 3  # a sound has a beginning, a middle and an end
 NO_SPEECH = PARTS * len(_GROUPS)  # the output after all the sounds' parts
+VOWELS = slice(PARTS * _NUMBERS["a"], NO_SPEECH)
 
 
 @cache

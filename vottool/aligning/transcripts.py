@@ -8,20 +8,20 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from vottool.aligning import elan, typed
+from vottool.aligning import elan, labels, typed
 from vottool.aligning.textfile import read_text
 from vottool.errors import VotError
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import Tier, comparable
 from vottool.tokens import tiers
 
+LIST = "--words"  # the kind of a transcript that serves all the recordings
 _SUFFIXES = (".eaf", ".lab", ".txt")
 _TEXT_TIERS = (
     *("words", "word", "ort-mau", "ort", "orthography", "utterances", "utterance", "sentences", "sentence"),
     *("phrases", "phrase", "transcript", "transcription", "text", "tx"),
 )
 _NOT_TEXT = re.compile(r"(?<![a-z])vot(?![a-z])|^(speech|silences|windows?|notes?|comments?|translation|gloss)$")
-_TIMED_LINE = re.compile(r"\s*(\d+(?:[.,]\d+)?)([ \t]+)(\d+(?:[.,]\d+)?)(?:[ \t]+(.*))?")
 
 
 class Passage(NamedTuple):
@@ -64,8 +64,8 @@ def from_file(path: Path, duration: float, names: Sequence[str], encoding: str |
         chosen = named(found, names, path) if names else usual(found) or plain(found, path)
         return from_tiers(chosen, path)._replace(kind=kind)
     text = read_text(path, encoding)
-    passages = _labels(text, duration, path) or [Passage(line, speaker) for speaker, line in typed.turns(text)]
-    return Transcript(str(path), kind, [passages])
+    timed = [Passage(label, "", start, end) for start, end, label in labels.read(text, duration, path)]
+    return Transcript(str(path), kind, [timed or [Passage(line, speaker) for speaker, line in typed.turns(text)]])
 
 
 def from_tiers(chosen: Sequence[Tier], path: Path) -> Transcript:
@@ -117,21 +117,6 @@ def plain(found: Collection[Tier], path: Path) -> list[Tier]:
             "Name the right one with --text-tier, once for each speaker."
         )
     return texts
-
-
-def _labels(text: str, duration: float, path: Path) -> list[Passage]:
-    """Lines of start, end and text, as Audacity and some aligners write them. Empty for any other text."""
-    lines = [line for line in text.splitlines() if line.strip() and not line.startswith("\\")]  # \ gives frequencies
-    rows = [row for line in lines if (row := _TIMED_LINE.fullmatch(line))]
-    if len(rows) < len(lines) or not any(row[4] for row in rows):
-        return []
-    spans = sorted((float(row[1].replace(",", ".")), float(row[3].replace(",", ".")), row[4] or "") for row in rows)
-    if all(row[1].isdigit() and row[3].isdigit() for row in rows) and spans[-1][1] > duration + 1:
-        return [Passage(label) for *_, label in spans] if spans[-1][1] > 1000 * duration - 1000 else []  # not seconds
-    if any(end < start for start, end, _ in spans):
-        raise VotError(f"{path} has a label that ends before it starts. Correct its times.")
-    nexts = [start for start, *_ in spans[1:]] + [math.inf]  # a point label lasts until the next label
-    return [Passage(label, "", a, b if b > a else c) for (a, b, label), c in zip(spans, nexts, strict=True)]
 
 
 def _holds_text(tier: Tier) -> bool:

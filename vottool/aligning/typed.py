@@ -8,14 +8,15 @@ import unicodedata
 from collections.abc import Iterator
 
 _NOTE = re.compile(
-    r"\[[^\[\]\n]*\] | <[^<>\n]*> | \{[^{}\n]*\} | \(\([^()\n]*\)\) | (?<!\w)\([^\s()]*\)(?!\w) | \*[^\s*]+\*"
-    r"| \b\d+:\d\d:\d\d(?:[.,]\d+)?",
+    r"\[[^\[\]\n]*\] | <[^<>\n]*> | \{[^{}\n]*\} | \(\([^()\n]*\)\) | (?<!\w)\([^\s()]*\)(?!\w) | (?<!\*)\*[^\s*]+\*"
+    r"| \b\d+:\d\d:\d\d(?:[.,]\d+)? | \b\d+:\d\d\.\d{3}\b",
     re.VERBOSE,
 )
 _APOSTROPHES = str.maketrans("’‘ʼ`´‐‑", "'''''--", "\u00ad\u200b\ufeff()")
 _SPOKEN_SIGNS = "%&$€£°"
-_WORD = re.compile(r"[wd]+(?:(?:['·-]|(?<=d)[.,:](?=d))[wd]+)*")  # in the letters of `_kind`
+_WORD = re.compile(r"[wd][wdm]*(?:(?:['·-]|(?<=d)[.,:](?=d))[wd][wdm]*)*")  # in the letters of `_kind`
 _NUMBERING = re.compile(r"\s*(\d+)(?:[.):]\s*|[\t,;]\s*|\s+)(?=[^\d\s])")
+_SUBTITLE_NUMBER = re.compile(r"^(?:WEBVTT|\d+(?=\s*\n.*-->))", re.MULTILINE)
 _SPEAKER = re.compile(r"\s*([^\W\d][\w.'-]*(?: [\w.'-]+){0,2}) ?:\s")
 
 
@@ -38,7 +39,7 @@ def normal(text: str) -> str:
 
 def turns(text: str) -> Iterator[tuple[str, str]]:
     """Each line's speaker and its text. The speaker is empty unless lines begin as in "Ana: ..."."""
-    lines = _unnumbered([line for line in text.splitlines() if words(line) or notes(line)])
+    lines = _unnumbered([line for line in _SUBTITLE_NUMBER.sub("", text).splitlines() if words(line) or notes(line)])
     labels = [_SPEAKER.match(_NOTE.sub(lambda note: " " * len(note[0]), line)) for line in lines]
     names = [label[1] for label in labels if label]
     is_dialogue = len(names) > 1 and (len(names) == len(lines) or len(set(names)) < len(names))
@@ -60,9 +61,10 @@ def _unnumbered(lines: list[str]) -> list[str]:
 
 
 def _kind(character: str) -> str:
-    """`d` for a digit and `w` for any other part of a word. Patterns know nothing of vowel signs and accents."""
+    """`d` for a digit, `w` for a letter and `m` for a mark on one. Patterns know nothing of vowel signs and accents."""
+    category = unicodedata.category(character)[0]
     if character.isdecimal():
         return "d"
-    return (
-        "w" if unicodedata.category(character)[0] in "LM" or character in _SPOKEN_SIGNS + "\u200c\u200d" else character
-    )
+    if category == "L" or character in _SPOKEN_SIGNS:
+        return "w"
+    return "m" if category == "M" or character in "\u200c\u200d" else character

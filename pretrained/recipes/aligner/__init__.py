@@ -1,0 +1,1 @@
+"""How the network that places words and phones is made."""

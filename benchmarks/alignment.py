@@ -3,13 +3,18 @@
 python benchmarks/alignment.py words SET      one word a file, whose `note` is a language and the word
 python benchmarks/alignment.py sentences SET  sentences with a `words` tier: each alone, then all in one untimed file
 python benchmarks/alignment.py list SET       as `words`, joined by language, with a list that has more words
+python benchmarks/alignment.py hour SET       the sentences over and over in one untimed hour: time and memory
+python benchmarks/alignment.py languages DIR  no marks: a folder for each language code, of WAVs with a .txt each
 """
 
 from __future__ import annotations
 
 import argparse
 import csv
+import json
 import random
+import subprocess
+import sys
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -20,8 +25,8 @@ import soundfile
 import soxr
 
 import vottool
-from vottool.aligning.aligner import Aligner
-from vottool.aligning.job import align
+from vottool.aligning import typed
+from vottool.aligning.utterance import align
 from vottool.files import textgrid
 from vottool.measuring.table import Row
 
@@ -68,13 +73,12 @@ def samples(item: Item) -> np.ndarray:
 
 
 def measured(sounds: list[np.ndarray], texts: list[str], language: str, position: str) -> list[list[Row]]:
-    """Each sound's rows, from `align` and then `predict`. A file that fails has none."""
+    """Each sound's rows, from `predict --language`. A file that fails has none."""
     with tempfile.TemporaryDirectory() as scratch:
         for number, (sound, text) in enumerate(zip(sounds, texts, strict=True)):
             soundfile.write(Path(scratch, f"{number}.wav"), sound, RATE)
             Path(scratch, f"{number}.txt").write_text(text, encoding="utf-8")
-        align(scratch, Aligner(language), workers=vottool.Workers(1))
-        predictor = vottool.Predictor(selection=vottool.Selection(position=position))
+        predictor = vottool.Predictor(selection=vottool.Selection(position=position), aligner=vottool.Aligner(language))
         rows = vottool.predict(scratch, predictor, workers=vottool.Workers(1)).values
     return [[row for row in rows if row.file == f"{number}.wav"] for number in range(len(sounds))]
 
@@ -153,10 +157,52 @@ def word_list(found: list[Item]) -> None:
         )
 
 
+def hour(found: list[Item]) -> None:
+    (sound, _), text = joined(found), "\n".join(item.text for item in found)
+    for minutes in (15, 60):
+        times = round(60 * minutes * RATE / len(sound))
+        with tempfile.TemporaryDirectory() as scratch:
+            soundfile.write(audio := Path(scratch, "long.wav"), np.tile(sound, times), RATE)
+            audio.with_suffix(".txt").write_text("\n".join([text] * times), encoding="utf-8")
+            table, cost = Path(scratch, "vot.csv"), Path(scratch, "cost.json")
+            predict = [sys.executable, "-m", "vottool", "predict", audio, "--language", "en", "--jobs", "1", "--quiet"]
+            meter = [sys.executable, Path(__file__).with_name("speed_meter.py"), cost]
+            subprocess.run([*meter, *predict, "--csv", table], check=True)
+            spent, seconds = json.loads(cost.read_text()), times * len(sound) / RATE
+            with table.open(encoding="utf-8-sig", newline="") as stream:
+                statuses = Counter(row["status"] for row in csv.DictReader(stream))
+        print(
+            f"{seconds / 60:.0f} minutes: {spent['cpu']:.1f} s of CPU, {seconds / spent['cpu']:.0f} times real time, "
+            f"{spent['peak_mb']:.0f} MB; {statuses.total()} stops, {statuses['not_said']} not said"
+        )
+
+
+def languages(folder: Path) -> None:
+    """The share of the words that are placed: with the right transcripts, and with each recording given the next's."""
+    for own in sorted(folder.iterdir()):
+        sounds = sorted(own.glob("*.wav"))
+        texts = [sound.with_suffix(".txt").read_text(encoding="utf-8") for sound in sounds]
+        heard, shares = [samples(Item(sound, own.name, "", [])) for sound in sounds], []
+        for given in (texts, texts[1:] + texts[:1]):
+            placed = (align(sound, text, own.name) or [] for sound, text in zip(heard, given, strict=True))
+            words = [Counter(typed.words(text)) for text in given]
+            found = sum((Counter(w.label for w in said) & due).total() for said, due in zip(placed, words, strict=True))
+            shares.append(100 * found / (count := sum(due.total() for due in words)))
+        print(f"{own.name}: {len(sounds)} files, {count} words, {shares[0]:.0f} % placed; wrong: {shares[1]:.0f} %")
+
+
 if __name__ == "__main__":
-    cases = {"words": lambda found: each_alone(found, "initial"), "sentences": sentences, "list": word_list}
+    cases = {
+        "words": lambda found: each_alone(found, "initial"),
+        "sentences": sentences,
+        "list": word_list,
+        "hour": hour,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("case", choices=cases)
+    parser.add_argument("case", choices=[*cases, "languages"])
     parser.add_argument("set", type=Path)
     arguments = parser.parse_args()
-    cases[arguments.case](items(arguments.set))
+    if arguments.case == "languages":
+        languages(arguments.set)
+    else:
+        cases[arguments.case](items(arguments.set))

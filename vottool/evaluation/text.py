@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+from tabulate import tabulate
 
 from vottool.evaluation.agreement import TOLERANCES_MS, Agreement
 from vottool.evaluation.estimates import Estimate
@@ -110,16 +111,8 @@ def regressions(found: Comparison) -> str:
 def table(rows: Iterable[Sequence[str]]) -> str:
     """Columns padded with spaces: the first to the left, the others to the right."""
     cells = [[" ".join(cell.encode(errors="backslashreplace").decode().split()) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    lines = []
-    for row in cells:
-        first, *pads = (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
-        lines.append("  ".join([row[0] + first, *map(str.__add__, pads, row[1:])]).rstrip())
-    return "\n".join(lines)
-
-
-def _width(cell: str) -> int:
-    return sum(not unicodedata.combining(letter) for letter in cell)
+    sides = ("left", *["right"] * (len(cells[0]) - 1))
+    return str(tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True))
 
 
 def _number(value: float | None, decimals: int = 1) -> str:

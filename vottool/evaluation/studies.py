@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -18,13 +19,15 @@ from vottool.learning.heard import Remembering
 from vottool.learning.paper_training import Settings
 from vottool.learning.training import train
 from vottool.models.base import Model
+from vottool.models.paper.model import PaperModel, Sharing
 from vottool.models.search import Limits
 from vottool.models.store import load_model
 from vottool.running.jobs import Progress
-from vottool.running.parallel import Workers
+from vottool.running.parallel import Workers, batches
 
 CURVE_TOLERANCES_MS = (2, 5, 10, 20, 50)  # those of Fig. 3
 CURVE_SIZES = (25, 50, 100, 250, 500, 1000)
+_TRIALS_A_BATCH = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,22 +158,31 @@ def _run(trials: Sequence[_Trial], experiment: Experiment, progress: Progress | 
     if experiment.features == "neural":  # the cost is in hearing the tokens, which one process need do only once
         pretrained, workers = replace(Remembering(**vars(load_model())), limits=experiment.limits), Workers(jobs=1)
     results = []
-    for tested in workers.map(functools.partial(_try, experiment, pretrained), trials):
-        results.append(tested)
+    for tested in workers.map(functools.partial(_try, experiment, pretrained), _batched(trials)):
+        results += tested
         if progress:
-            progress(1 / len(trials))
+            progress(len(tested) / len(trials))
     return results
 
 
-def _try(experiment: Experiment, pretrained: Model | None, trial: _Trial) -> list[list[Pair]]:
-    model = pretrained if pretrained and not trial.training else _trained(experiment, pretrained, trial)
+def _batched(trials: Sequence[_Trial]) -> list[Sequence[_Trial]]:
+    """Neighbouring trials that have the very same tests, so that each test token is prepared once for all."""
+    alike = itertools.groupby(trials, lambda trial: id(trial.tests))
+    return [batch for _, group in alike for batch in batches(list(group), _TRIALS_A_BATCH)]
 
-    def pair(example: Example) -> Pair:
-        found = model.measure(example.clip, signed=not experiment.lag, voiceless=example.token.voiceless)
-        return Pair(example.file, example.token, example.marks, found.marks)
 
-    tested = [list(map(pair, examples)) for examples in trial.tests]
-    return [as_lags(pairs) for pairs in tested] if experiment.lag else tested
+def _try(experiment: Experiment, pretrained: Model | None, trials: Sequence[_Trial]) -> list[list[list[Pair]]]:
+    latest: list[object] = []
+    models = [pretrained if pretrained and not t.training else _trained(experiment, pretrained, t) for t in trials]
+    models = [Sharing(**vars(model), latest=latest) if isinstance(model, PaperModel) else model for model in models]
+    results: list[list[list[Pair]]] = [[[] for _ in trials[0].tests] for _ in models]
+    for index, examples in enumerate(trials[0].tests):
+        for example in examples:
+            clip, token = example.clip, example.token
+            for model, tested in zip(models, results, strict=True):
+                found = model.measure(clip, signed=not experiment.lag, voiceless=token.voiceless)
+                tested[index].append(Pair(example.file, token, example.marks, found.marks))
+    return [list(map(as_lags, tested)) for tested in results] if experiment.lag else results
 
 
 def _trained(experiment: Experiment, start: Model | None, trial: _Trial) -> Model:

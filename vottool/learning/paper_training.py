@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from vottool import defaults
 from vottool.audio.clip import Array
 from vottool.errors import UsageError, VotError
 from vottool.learning.examples import Example, folds
+from vottool.learning.packing import PackedClip
 from vottool.learning.spool import Spooled
 from vottool.models import confidence
 from vottool.models.paper.maps import COUNT, FeatureMaps, Scaling
@@ -44,13 +46,27 @@ class Stretch:
 
     tracks: Spooled[bytes]
     pairs: Pairs
+    start: float  # of the segment's clip, in seconds
+    first: int  # the frame of that clip at which the tracks begin
     scaling: Scaling | None = None  # known after the first visit
+
+    @classmethod
+    def of(cls, sound: PackedClip, limits: Limits) -> Stretch:
+        """Worked out once for as long as the sound is kept, since experiments train on a token many times."""
+        known = _stretches.setdefault(sound.stored, {})
+        if (key := (sound.window, sound.recorded, sound.start, limits)) not in known:
+            segment = Segment.of(sound.unpacked(), limits)
+            known[key] = cls(Spooled(segment.tracks.tobytes()), segment.pairs, segment.clip.start, segment.first)
+        return known[key]
 
     def maps(self) -> FeatureMaps:
         tracks = np.frombuffer(self.tracks.read(), np.float32).reshape(-1, self.pairs.end)
         feature_maps = FeatureMaps(tracks, self.pairs, self.scaling)
         self.scaling = feature_maps.scaling
         return feature_maps
+
+
+_stretches: WeakKeyDictionary[object, dict[object, Stretch]] = WeakKeyDictionary()
 
 
 class Labelled(NamedTuple):
@@ -64,15 +80,15 @@ class Labelled(NamedTuple):
         """None if the example has no lag, or one outside the limits."""
         if example.marks.voicing is None or example.marks.lag_ms is None:
             return None
-        segment = Segment.of(example.clip, limits)
+        segment = Stretch.of(example.sound, limits)
         bursts, lags = segment.pairs.bursts, segment.pairs.lags
         if not bursts:
             return None
-        burst = min(max(round(segment.clip.frame(example.marks.burst)) - segment.first, bursts[0]), bursts[-1])
+        burst = min(max(round((example.marks.burst - segment.start) * 1000) - segment.first, bursts[0]), bursts[-1])
         lag = round(example.marks.lag_ms)
         if lag not in lags or burst + lag >= segment.pairs.end:
             return None
-        return cls(Stretch(Spooled(segment.tracks.tobytes()), segment.pairs), burst, burst + lag, example.token.speaker)
+        return cls(segment, burst, burst + lag, example.token.speaker)
 
 
 def train(

@@ -42,7 +42,7 @@ class _File:
 class Spooled(Generic[Value]):
     """A value that is read back on demand. When it is sent to another process, it goes into a file of that one's."""
 
-    __slots__ = ("_file", "_length", "_offset")
+    __slots__ = ("__weakref__", "_file", "_length", "_offset")
     _newest: weakref.ref[_File] | None = None
 
     def __init__(self, value: Value) -> None:

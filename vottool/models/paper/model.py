@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,16 +55,30 @@ class Segment(NamedTuple):
     def tracks(self) -> Array:
         return self.all_tracks[:, self.first : self.first + self.pairs.end]
 
-    def maps(self) -> FeatureMaps:
-        return FeatureMaps(self.tracks, self.pairs)
-
 
 class PaperModel(Model):
     features = "paper"
 
     def search(self, clip: Clip, *, signed: bool = True, voiceless: bool = False) -> tuple[Answer, Clip]:
+        segment, maps = self.prepared(clip)
+        return answer(segment, maps.scores(self.weights["w"])), segment.clip
+
+    def prepared(self, clip: Clip) -> tuple[Segment, FeatureMaps]:
+        """All that does not depend on the weights, which is most of the work."""
         segment = Segment.of(clip, self.limits)
-        return answer(segment, segment.maps().scores(self.weights["w"])), segment.clip
+        return segment, FeatureMaps(segment.tracks, segment.pairs)
+
+
+@dataclass(frozen=True, eq=False)
+class Sharing(PaperModel):
+    """For experiments in which many models measure one clip in turn. Those with the same `latest` prepare it once."""
+
+    latest: list[Any] = field(default_factory=list)
+
+    def prepared(self, clip: Clip) -> tuple[Segment, FeatureMaps]:
+        if not self.latest or self.latest[0] is not clip:
+            self.latest[:] = clip, *super().prepared(clip)
+        return self.latest[1], self.latest[2]
 
 
 def answer(segment: Segment, scores: Array) -> Answer:

@@ -1,6 +1,8 @@
 """The evaluations that train."""
 
 import json
+import pickle
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +11,7 @@ from synthetic import recording
 import vottool
 from vottool.evaluation import plots, studies
 from vottool.evaluation.pairs import Pair
+from vottool.models.paper.model import PaperModel
 from vottool.tokens.marks import Marks
 from vottool.tokens.measurement import Measurement
 from vottool.tokens.status import Status
@@ -129,3 +132,16 @@ def test_a_corpus_name_in_a_plot_stays_text(tmp_path):
     marks, name = Marks(None, 1, 1.05), r"$\nonsense$"
     plots.plot_matrix({name: {name: [Pair("a", Token(0, 2, "p", "ana"), marks, marks)]}}, tmp_path / "a.svg")
     assert f"Tested on {name}" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+def test_models_that_share_their_work_give_the_answers_of_separate_ones(examples, monkeypatch):
+    def curve():
+        fresh = pickle.loads(pickle.dumps(examples))
+        return vottool.learning_curve(fresh, replace(EXPERIMENT, lag=True), sizes=[2, 6], runs=3)
+
+    monkeypatch.setattr(studies.Curve, "of", lambda runs_by_size: runs_by_size)
+    shared = curve()
+    assert shared[2] != shared[6]
+    monkeypatch.setattr(studies, "_TRIALS_A_BATCH", 1)
+    monkeypatch.setattr(studies, "Sharing", lambda latest, **fields: PaperModel(**fields))
+    assert curve() == shared

@@ -104,12 +104,25 @@ class Agreement:
 
 
 def score(pairs: Iterable[Pair]) -> Agreement:
-    """The agreement of the automatic values with the manual ones."""
+    """Compare the automatic values of the pairs with the manual ones.
+
+    Shares are per cent, and errors are milliseconds, automatic minus manual. Most statistics have a `value`, and the
+    `low` and `high` ends of its 95 % interval. A token that was not measured counts as a miss in every share.
+
+    >>> found = score(pair_marks("marked").values)
+    >>> found.tokens, found.within_ms[10].value > 80, found.mean_absolute_error_ms.value < 10
+    (40, True, True)
+    """
     return Agreement.of(Values.of_pairs(pairs))
 
 
 def score_by(pairs: Sequence[Pair], grouping: str) -> dict[str, Agreement]:
-    """The agreement for each phone, speaker, sign, word or file. Where that is not known, the group is ""."""
+    """As `score`, for each "phone", "speaker", "sign", "word" or "file". Tokens that lack one form the group "".
+
+    >>> by_speaker = score_by(pair_marks("marked").values, "speaker")
+    >>> {speaker: found.tokens for speaker, found in by_speaker.items()}
+    {'s1': 10, 's2': 10, 's3': 10, 's4': 10}
+    """
     if grouping not in GROUPINGS:
         raise UsageError(f'--by takes {", ".join(GROUPINGS)}, not "{grouping}".')
     groups = defaultdict(list)

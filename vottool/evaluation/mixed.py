@@ -1,7 +1,7 @@
 """A linear model with crossed random intercepts, fitted by REML: the paper's equation 6.
 
-The method is lme4's (Bates, Mächler, Bolker & Walker 2015). statsmodels gives the same fit, but takes minutes for a
-few thousand tokens, and its standard errors fail when a variance is zero, as it often is for a few words.
+The method is lme4's (Bates, Mächler, Bolker & Walker 2015). statsmodels gives the same fit, but its time grows with
+tokens times levels, and its standard errors fail when a variance is zero, as it often is for a few words.
 """
 
 from __future__ import annotations
@@ -65,9 +65,8 @@ def fit(values: Array, design: Array, factors: Mapping[str, Array]) -> Fit:
     through_others = (sums.crossed[:, random] * scales[random]) @ inverse[random, random].T
     first_sds = ratios[0] * np.sqrt(1 / diagonal + (ratios[0] / diagonal) ** 2 * (through_others**2).sum(axis=1))
     other_sds = scales[random] * np.linalg.norm(inverse[random, random], axis=0)
-    found = map(
-        Intercept, np.r_[first, solution[random]].tolist(), (residual_sd * np.r_[first_sds, other_sds]).tolist()
-    )
+    deviations, sds = np.r_[first, solution[random]], residual_sd * np.r_[first_sds, other_sds]
+    found = map(Intercept, deviations.tolist(), sds.tolist())
     return Fit(
         to_design @ (plain + solution[sums.random :]),
         standard_errors,
@@ -88,11 +87,8 @@ class _Sums:
         tokens = np.arange(len(columns))
         first, *others = (sparse.csr_array((np.ones(len(tokens)), (tokens, code))) for code in codes)
         rest = sparse.hstack([*others, sparse.csr_array(columns)], format="csr")
-        self.counts, self.crossed, self.products = (
-            np.bincount(codes[0]),
-            (first.T @ rest).toarray(),
-            (rest.T @ rest).toarray(),
-        )
+        self.counts = np.bincount(codes[0])
+        self.crossed, self.products = (first.T @ rest).toarray(), (rest.T @ rest).toarray()
         self.widths = [*(other.shape[1] for other in others), columns.shape[1]]
         self.random, self.freedom = sum(self.widths[:-1]), len(tokens) - columns.shape[1] + 1
 

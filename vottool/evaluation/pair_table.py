@@ -30,5 +30,12 @@ def row(pair: Pair) -> tuple[Cell, ...]:
 
 
 def write_pairs(pairs: Iterable[Pair], path: str | os.PathLike[str]) -> None:
-    """Write CSV in the manner of `write_table`."""
+    """Write a CSV file with a row for each manual token. Bursts are in seconds, and values in milliseconds.
+
+    `pair_frame` and `vottool regress` read such a file.
+
+    >>> write_pairs(pair_marks("marked").values, "pairs.csv")
+    >>> len(pair_frame("pairs.csv"))
+    40
+    """
     csvfile.write(COLUMNS, map(row, pairs), path)

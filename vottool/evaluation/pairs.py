@@ -39,7 +39,15 @@ class Pair(NamedTuple):
 
 
 def as_lags(pairs: Iterable[Pair]) -> list[Pair]:
-    """The pairs, to be compared from burst to voicing. A manual `neg` with no voicing mark has no lag, and goes."""
+    """The same pairs, to be compared on the time from burst to voicing, whatever the sign.
+
+    Use this with the paper's model, which gives no sign. A manual `neg` with no voicing mark has no such time, and
+    is left out.
+
+    >>> lags = as_lags(pair_marks("marked").values)
+    >>> lags[0].sign, round(lags[0].manual_ms)
+    ('lag', 15)
+    """
     return [
         pair._replace(manual=pair.manual._replace(prevoicing=None, signed=False))
         for pair in pairs

@@ -31,7 +31,13 @@ def check(path: Path) -> None:
 
 
 def plot_agreement(pairs: Sequence[Pair], path: str | os.PathLike[str]) -> None:
-    """The distribution of the errors, with the raters' if there are any, beside a Bland-Altman plot."""
+    """Save a figure of the errors, in milliseconds, as .png, .pdf or .svg. This needs the `stats` extra.
+
+    On the left is the share of tokens within each tolerance, with lines for the raters if the pairs have any. On the
+    right is a Bland-Altman plot.
+
+    >>> plot_agreement(pair_marks("marked").values, "agreement.svg")
+    """
     values = Values.of_pairs(pairs)
     curves = raters.comparisons(pairs) if any(pair.raters for pair in pairs) else {"automatic vs manual": values}
     with _panels(Path(path), 2) as (left, right):

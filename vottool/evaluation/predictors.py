@@ -20,9 +20,15 @@ _LABELS = (*KEYS, "previous_phone", "next_phone")  # text even if written in dig
 
 
 def pair_frame(pairs: Iterable[Pair] | str | os.PathLike[str], predictors: Path | None = None) -> Frame:
-    """The pairs, or a file that `write_pairs` wrote, with the columns of the CSV file `predictors`.
+    """A pandas data frame with a row for each pair. `pairs` may also name a file that `write_pairs` wrote.
 
-    Its rows are matched on those of `file`, `speaker`, `word` and `phone` that it has. Unmatched tokens get no values.
+    The values are in `manual_ms` and `automatic_ms`, in milliseconds. `predictors` is a CSV file of further columns.
+    Its rows are matched with the tokens on whichever of `file`, `speaker`, `word` and `phone` it has, and a token
+    that matches no row gets empty cells. This needs the `stats` extra.
+
+    >>> frame = pair_frame(pair_marks("marked").values)
+    >>> int(frame.groupby("speaker")["manual_ms"].mean().round()["s1"])
+    51
     """
     extras.require("a regression", "pandas")
     import pandas as pd

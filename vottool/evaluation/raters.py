@@ -22,7 +22,20 @@ _TIMES = ("prevoicing", "burst", "voicing")
 
 
 def add_raters(pairs: Sequence[Pair], path: str | os.PathLike[str]) -> Outcome[Pair]:
-    """The pairs, with the marks in a CSV file of `file`, `rater`, `burst`, `voicing` and perhaps `prevoicing`."""
+    """Add other people's marks to the pairs, from a CSV file.
+
+    Its columns are `file`, `rater`, `burst`, `voicing` and, for negative VOTs, `prevoicing`. Times are seconds. A
+    mark that lies near no manual token is left out, and counted in the outcome's `counts`.
+
+    >>> pairs = pair_marks("marked").values
+    >>> file, marks = pairs[0].file, pairs[0].manual
+    >>> with open("raters.csv", "w") as table:
+    ...     print("file,rater,burst,voicing", file=table)
+    ...     print(file, "second", marks.burst, marks.voicing + 0.003, sep=",", file=table)
+    >>> rated = add_raters(pairs, "raters.csv").values
+    >>> score_raters(rated)["each rater vs manual"].bias_ms.value
+    3.0
+    """
     by_file = defaultdict(list)
     for position, pair in enumerate(pairs):
         by_file[file_key(pair.file)].append(position)
@@ -43,7 +56,15 @@ def add_raters(pairs: Sequence[Pair], path: str | os.PathLike[str]) -> Outcome[P
 
 
 def score_raters(pairs: Sequence[Pair]) -> dict[str, Agreement]:
-    """Each comparison that the number of raters allows, by its name. A token counts many times, so no intervals."""
+    """As `score`, for people against each other and against the model, on the tokens that a rater marked.
+
+    The keys name the comparisons, and more raters allow more of them. A token counts once for each rater, so the
+    statistics have no intervals. Raters come from `add_raters`, or from the `rater_tiers` of `pair_marks`. Here the
+    manual tier stands in for a rater's:
+
+    >>> list(score_raters(pair_marks("marked", rater_tiers=["vot"]).values))
+    ['automatic vs manual', 'each rater vs manual', 'automatic vs each rater']
+    """
     return {name: Agreement.of(values).without_intervals() for name, values in comparisons(pairs).items()}
 
 

@@ -67,10 +67,17 @@ class Comparison:
 def compare_regressions(
     frame: Frame, formula: str = "phone", *, random: Sequence[str] = ("speaker", "word"), seed: int = 0
 ) -> Comparison:
-    """Fit one mixed model to the `manual_ms` of a `pair_frame` and one to its `automatic_ms`, and compare them.
+    """Fit the same mixed model to the manual and to the automatic values of a `pair_frame`, and compare the two.
 
-    `formula` gives the fixed effects, as right of R's `~`. It is run as Python, so it must be the user's own.
-    A token with no automatic value stays in the manual model, as it would in a study measured by hand.
+    `formula` gives the fixed effects, as on the right of R's `~`. It is run as Python, so take none from a stranger.
+    Each column in `random` gets a random intercept. Effects and standard deviations are in milliseconds. A quarter of
+    each speaker's tokens, chosen by `seed`, is held out to compare the models' predictions. A token with no automatic
+    value stays in the manual model, as it would in a study measured by hand.
+
+    >>> found = compare_regressions(pair_frame(pair_marks("marked").values), "1", random=["speaker"])
+    >>> mean = found.fixed_effects["Intercept"]
+    >>> abs(mean.automatic.estimate - mean.manual.estimate) < 5
+    True
     """
     extras.require("a regression", "pandas", "patsy")
     if not random:

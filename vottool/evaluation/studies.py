@@ -32,7 +32,13 @@ _TRIALS_A_BATCH = 16
 
 @dataclass(frozen=True, kw_only=True)
 class Experiment:
-    """How each model is trained, as in `train`, and how it is tested. `settings.seed` seeds every random choice."""
+    """How `cross_validate`, `learning_curve` and `cross_corpus` train and test their models.
+
+    `features`, `limits`, `settings` and `tune` are as in `train`. `settings.seed` seeds every random choice.
+
+    >>> Experiment(features="paper", lag=True, folds=2, settings=Settings(seed=1)).folds
+    2
+    """
 
     features: Literal["neural", "paper"] = "neural"
     limits: Limits = field(default_factory=Limits)
@@ -87,7 +93,14 @@ class _Trial(NamedTuple):
 def cross_validate(
     examples: Sequence[Example], experiment: Experiment | None = None, progress: Progress | None = None
 ) -> list[Pair]:
-    """Measure each token with a model that never heard its speaker; or, if there is one speaker, the token."""
+    """Measure each token with a model that was trained on other speakers, and return the pairs for `score`.
+
+    If there is only one speaker, the model is trained on that speaker's other tokens.
+
+    >>> pairs = cross_validate(extract("marked").values, Experiment(features="paper", lag=True, folds=2))
+    >>> len(pairs), score(pairs).within_ms[10].value > 80
+    (40, True)
+    """
     experiment = experiment or Experiment()
     pairs = [pair for (tested,) in _run(_folded(examples, experiment), experiment, progress) for pair in tested]
     return sorted(pairs, key=lambda pair: (pair.file, pair.manual.burst))
@@ -101,7 +114,16 @@ def learning_curve(
     sizes: Sequence[int] = CURVE_SIZES,
     runs: int = 25,
 ) -> Curve:
-    """Fig. 3. One fold is the test set. The rest give random training sets of each size, or of all that there are."""
+    """Find how accuracy grows with the number of training tokens, as in the paper's Fig. 3.
+
+    One fold is the test set. For each of `sizes`, `runs` models are trained on random draws from the other folds. A
+    size larger than those folds means all of their tokens. A point's `mean` and `sd` give the per cent of test tokens
+    within each tolerance in milliseconds.
+
+    >>> curve = learning_curve(extract("marked").values, Experiment(features="paper", lag=True), sizes=[5, 10], runs=2)
+    >>> [(point.size, point.mean[20] > 50) for point in curve.points]
+    [(5, True), (10, True)]
+    """
     experiment = experiment or Experiment()
     if runs < 1 or min(sizes, default=0) < 1:
         raise UsageError("--runs and each of --sizes must be at least 1.")
@@ -123,7 +145,16 @@ def learning_curve(
 def cross_corpus(
     corpora: Mapping[str, Sequence[Example]], experiment: Experiment | None = None, progress: Progress | None = None
 ) -> dict[str, dict[str, list[Pair]]]:
-    """Table V, as `[trained on][tested on]`. Every token is tested: a corpus on itself, by cross-validation."""
+    """Train on each corpus and test on every one, as in the paper's Table V.
+
+    The result holds the pairs for `score`, as `[trained on][tested on]`. A corpus is tested on itself by
+    cross-validation.
+
+    >>> examples = extract("marked").values
+    >>> found = cross_corpus({"lab": examples[:20], "field": examples[20:]}, Experiment(features="paper", lag=True))
+    >>> score(found["lab"]["field"]).tokens
+    20
+    """
     experiment = experiment or Experiment()
     plan: list[tuple[str, list[str], _Trial]] = []
     for name, examples in corpora.items():

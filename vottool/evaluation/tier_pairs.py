@@ -42,10 +42,19 @@ def pair_marks(
     workers: Workers | None = None,
     progress: Progress | None = None,
 ) -> Outcome[Pair]:
-    """A pair for every manual token, measured or not. Check `failures`: a bad file does not raise.
+    """Pair each manual mark in `vot_tier` with the automatic mark in `tier`. Only TextGrids are read.
 
-    The automatic marks are those that the model first gave. With `vot_tier` the same as `tier`, they are compared
-    with the tokens that a person has reviewed in that tier.
+    A pair's `manual` and `automatic` hold times in seconds, and its `manual_ms` and `automatic_ms` are the values to
+    compare, in milliseconds. The automatic ones are None for a token that was not measured. A bad file does not raise
+    an error, so check the outcome's `failures`.
+
+    The automatic marks are those that the model first gave, even if someone has moved them since. So if both names
+    are the same, the tokens that a person has reviewed in that tier are compared with the model's first marks.
+
+    >>> outcome = pair_marks("marked")
+    >>> pair = outcome.values[0]
+    >>> pair.token.speaker, round(pair.manual_ms), abs(pair.automatic_ms - pair.manual_ms) < 10, outcome.failures
+    ('s1', 15, True, [])
     """
     found = corpus.find(paths, need="textgrid", recorded_at=record.recorded_at)
     names = _Names(vot_tier, tier, tuple(rater_tiers), Labels(tuple(negative), tuple(positive)), encoding)

@@ -33,10 +33,16 @@ def extract(
     workers: Workers | None = None,
     progress: Progress | None = None,
 ) -> Outcome[Example]:
-    """The tokens that `vot_tier` marks. A path may also be a feature file.
+    """Read the tokens that a person has marked in `vot_tier`, with their sound, for `train` and the experiments.
 
-    `negative` and `positive` name more labels that mark a VOT. Of a tier that `predict` wrote, only the tokens that
-    a person has reviewed are taken.
+    A path is a folder, a recording, a TextGrid or a feature file. `negative` and `positive` name more labels that
+    mark a VOT. If `predict` wrote the tier, only the tokens that a person has reviewed are taken. Marks are times in
+    seconds. The sound waits in a temporary file. A bad recording does not raise an error, so check `failures`.
+
+    >>> outcome = extract("marked")
+    >>> example = outcome.values[0]
+    >>> len(outcome.values), example.token.speaker, round(example.marks.vot_ms), outcome.failures
+    (40, 's1', 15, [])
     """
     given = corpus.as_list(paths)
     stored = [path for path in given if path.is_file() and not corpus.is_data(path)]

@@ -37,11 +37,11 @@ def save_examples(
 ) -> None:
     """Store tokens with their marks and sound in one file, which `extract` and `vottool train` read back.
 
-    `options` are those that chose the tokens. With `arrays`, the file is about six times as large and NumPy alone
+    `options` are those that chose the tokens. With `arrays`, the file is several times as large and NumPy alone
     can read it: `samples` has the clips end to end at 16 kHz, and `features` the paper's seven for each millisecond.
 
-    >>> import numpy, vottool
-    >>> vottool.save_examples(vottool.extract("marked").values, "marked.features", arrays=True)
+    >>> import numpy
+    >>> save_examples(extract("marked").values, "marked.features", arrays=True)
     >>> with numpy.load("marked.features") as stored:
     ...     stored["features"].shape[1]
     7

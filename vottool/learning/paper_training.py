@@ -30,6 +30,13 @@ _MOST_CALIBRATION_TOKENS = 300
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """How the paper's model is trained. Adapting the default model uses only `seed`.
+
+    >>> trained = train(extract("marked").values, features="paper", settings=Settings(c=1, epsilon=4, epochs=3))
+    >>> trained.model.provenance["epochs"]
+    3
+    """
+
     c: float = defaults.PAPER_C  # the largest step
     epsilon: float = defaults.PAPER_EPSILON_MS  # errors of up to this many milliseconds cost nothing
     epochs: int | None = None  # by default 2, and more for a few tokens

@@ -39,7 +39,17 @@ def train(
     progress: Progress | None = None,
     start: Model | None = None,
 ) -> Trained:
-    """Adapt the default model, or learn the paper's from nothing. The examples' order makes no difference."""
+    """Adapt the default model to the marks of `examples`, or with `features="paper"` train the paper's from nothing.
+
+    The order of the examples makes no difference. `tune` chooses the paper's `settings` on held-out speakers. `start`
+    is a pretrained neural model to adapt in place of the default. The result counts the tokens that were `used` and
+    `skipped`. After adapting, `before` and `after` hold each token's cross-validated error in milliseconds.
+
+    >>> trained = train(extract("marked").values)
+    >>> trained.used, len(trained.after)
+    (40, 40)
+    >>> save_model(trained.model, "lab.npz")
+    """
     limits, settings, progress = limits or Limits(), settings or Settings(), progress or (lambda share: None)
     examples = sorted(examples, key=lambda e: (e.marks.burst, e.marks.start, e.marks.end, e.sound.checksum))
     if features == "paper":

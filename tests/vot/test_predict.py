@@ -39,10 +39,10 @@ def test_sign_positive_gives_the_lag(tmp_path, run):
 
 @pytest.fixture
 def measure(tmp_path, run):
-    def measure(samples, *windows):
+    def measure(samples, *windows, model="default"):
         synthetic.write_audio(tmp_path / "a.wav", samples)
         synthetic.write_grid(tmp_path / "a.TextGrid", len(samples) / RATE, {"w": [(*w, "p") for w in windows]})
-        return run("predict", tmp_path, "--window-tier", "w").rows
+        return run("predict", tmp_path, "--window-tier", "w", "--model", model, "--overwrite").rows
 
     return measure
 
@@ -95,7 +95,7 @@ def test_two_tokens_cannot_share_one_stop(tmp_path, run):
 
 def test_window_limits(measure):
     samples = np.concatenate([synthetic.speech([40])[0], np.zeros(35 * RATE)])
-    tiny, long = measure(samples, (0.4499, 0.4502), (1, 31.01))
+    tiny, long = measure(samples, (0.4499, 0.4502), (1, 31.01), model="paper")
     assert (tiny["status"], long["status"]) == ("ok", "window_too_long")
     assert (float(tiny["burst"]), float(tiny["vot_ms"])) == (pytest.approx(0.45, abs=0.001), pytest.approx(40, abs=4))
     (longest,) = measure(samples, (0.3, 30.3))

@@ -45,6 +45,15 @@ def test_copies_leave_the_folder_as_it_is_and_can_be_exported(run, folder, tmp_p
     assert run("export", tmp_path / "out").rows == first
 
 
+def test_a_changed_transcript_is_named_by_every_command(run, folder):
+    run("predict", folder, "--language", "en")
+    assert "has changed" not in run("export", folder).stderr
+    (folder / "list.txt").write_text("Pie, buy, tie, dye, cap, gap.", encoding="utf-8")
+    for command in ("predict", "export"):
+        assert "list.txt has changed" in run(command, folder).stderr
+    assert [row["word"] for row in run("predict", folder, "--language", "en").rows][3] == "dye"
+
+
 def test_a_word_that_was_not_said_has_a_row_and_no_number(run, folder, tmp_path):
     (words := tmp_path / "words.txt").write_text("\n".join([*WORDS[:3], "telephone", *WORDS[3:]]), encoding="utf-8")
     rows = run("predict", folder, "--language", "en", "--words", words).rows

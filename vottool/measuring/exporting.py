@@ -13,6 +13,7 @@ from vottool.files.corpus import Recording
 from vottool.files.grid import Tier
 from vottool.measuring.columns import Columns
 from vottool.measuring.rows import failed_rows, rows_of
+from vottool.measuring.staleness import changed_words
 from vottool.measuring.table import Row
 from vottool.running.jobs import Outcome, Progress, Spread
 from vottool.running.parallel import Workers
@@ -70,6 +71,7 @@ class Exporter:
                 f'the tier "{outdated[0]}" has changed in the original of {path} since this copy was measured, and '
                 "the rows come from the copy. Run predict with its --out-dir again."
             )
+        outcome.notes += changed_words(recording, grid, self.encoding)
         outcome.notes, outcome.failures = list(dict.fromkeys(outcome.notes)), outcome.failures[:1]
         outcome.values.sort(key=lambda row: row.start)
         return outcome

@@ -18,6 +18,7 @@ from vottool.files.textgrid import TextGrid, comparable
 from vottool.measuring.columns import Columns
 from vottool.measuring.listening import Listener
 from vottool.measuring.rows import failed_rows, rows_of
+from vottool.measuring.staleness import changed_words
 from vottool.measuring.table import Row
 from vottool.measuring.writeback import TierUpdate
 from vottool.models.base import Model
@@ -162,6 +163,7 @@ class Predictor:
         else:
             file = WorkFile.open(recording, self.out_dir, self.encoding)
             source = sources.from_tiers(file.grid, recording, selection)
+            source.notes += changed_words(recording, file.grid, self.encoding)
         if len(source.prefixes) > 1 and tiers.split(self.tier)[0]:
             raise VotError(f'{recording.textgrid} has several speakers, and --tier "{self.tier}" names one. Drop that.')
         return file, source

@@ -318,3 +318,12 @@ def test_spelling_rules_work_from_a_long_path_with_an_accent(tmp_path):
         "assert os.getcwd() == here and sys.modules['espeakng_loader'].__file__.startswith(sys.argv[1])"
     )
     subprocess.run([sys.executable, "-c", program, str(home)], check=True)
+
+
+def test_words_that_follow_closely_in_a_tier_leave_no_speech_over(folder, run):
+    pieces = [SAMPLES[round(word.start * RATE) : round(word.end * RATE)] for word in SPANS] * 3
+    edges = np.cumsum([0, *map(len, pieces)]) / RATE
+    write_audio(folder / "a.wav", np.concatenate(pieces))
+    write_grid(folder / "a.TextGrid", edges[-1], {"text": list(zip(edges, edges[1:], WORDS * 3, strict=False))})
+    assert "of the speech" not in run("align", folder, "--language", "en").stderr
+    assert labels(folder, "words") == WORDS * 3

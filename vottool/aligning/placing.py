@@ -77,9 +77,11 @@ def place(track: Sequence[Passage], lexicon: Lexicon, fits: Fits, offset: float,
     heard: dict[int | None, list[Heard]] = defaultdict(list)
     for each in doubts.unmistaken(follow(expected, fits), expected, fits):
         heard[each.word].append(each)
+    counted = 0  # frames: the passages' slack overlaps
     for frames, written in spans:
         own, speech = [each for word in written for each in heard[word.place]], fits.speech(frames)
-        placed.speech_seconds += speech / FRAMES_A_SECOND
+        placed.speech_seconds += fits.speech(range(max(counted, frames.start), frames.stop)) / FRAMES_A_SECOND
+        counted = max(counted, frames.stop)
         evidence = doubts.overall(own, frames, fits) if _fits(own, len(written), speech) else -math.inf
         passage = written[0].passage._replace(text=" ".join(word.label for word in written))
         if evidence + _BONUS_OF_A_PASSAGE / len(written) >= _LEAST_EVIDENCE:

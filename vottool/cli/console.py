@@ -23,6 +23,9 @@ _BAR_STEPS, _MOST_LISTED = 1000, 30
 class Commands(click.Group):
     """Turns our errors into a message and an exit code: 2 for wrong usage, else 1."""
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of a study, not of the alphabet
+
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # IPA survives a redirection on Windows

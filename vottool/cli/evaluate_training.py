@@ -141,6 +141,3 @@ def _named(paths: tuple[Path, ...]) -> dict[str, Path]:
             raise UsageError(f"{one} lies within {other}, so a model would be tested on its own tokens. Give one.")
     by_name = {path.resolve().name: path for path in paths}
     return by_name if len(by_name) == len(paths) else {str(path): path for path in paths}
-
-
-COMMANDS = (cross_validate, learning_curve, cross_corpus)

@@ -75,7 +75,7 @@ labels = together(
     )
 )
 encoding = click.option(
-    "--encoding", callback=_encoding, metavar="NAME", help="Of TextGrids that are not in Unicode, such as gbk."
+    "--encoding", callback=_encoding, metavar="NAME", help="The encoding of files that are not in Unicode, such as gbk."
 )
 csv = click.option("--csv", type=FILE, help="Write the table here. [default: standard output]")
 seed = click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Seed for random choices.")

@@ -23,7 +23,12 @@ from .settings import Round, claim
 
 # The first stage learns from nothing, and its first round from marks alone. `--start` stands for it.
 FIRST_STAGE = (Round(2000, 2e-3, 1e-3), Round(2500, 2e-3, 1e-3), Round(13_000, 2e-3, 1e-4))
-ROUNDS = (Round(7000, 1.5e-3, 1.3e-3),)
+ROUNDS = (
+    Round(7000, 1.5e-3, 1.3e-3),
+    Round(12_000, 1.5e-3, 3e-4),
+    Round(13_000, 1.3e-3, 3e-4),
+    Round(20_000, 1e-3, 2e-5),
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

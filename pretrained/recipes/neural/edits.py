@@ -66,6 +66,15 @@ def soften_burst(rng: Generator, take: Take) -> Take:
     return replace(take, samples=take.samples * shape)
 
 
+def puff(rng: Generator, take: Take, level: float) -> Take:
+    """The release's air hits a close microphone. Its slow waves look like voicing."""
+    burst, length = take.own.burst[0] + rng.uniform(0, 12), len(take.samples)
+    air = unit(sounds.low_pass(rng.standard_normal(length), rng.uniform(40, 220), int(rng.integers(2, 5))))
+    end = burst + 10 + rng.uniform(0.4, 1.2) * take.own.lag
+    shape = envelope(length, (burst, 0), (burst + rng.uniform(1, 9), 1), (end, 0))
+    return replace(take, samples=take.samples + air * shape * np.float32(level * gain(rng, -18, 3)))
+
+
 def new_closure(rng: Generator, take: Take, kind: int, donor: Array, noise: float) -> Take:
     """Replace all that precedes the release: by silence, by prevoicing, or by `donor`, a vowel, and a closure.
 

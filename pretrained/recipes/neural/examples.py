@@ -94,6 +94,8 @@ class Supply:
         if take.stop and take.stop.marked and len(take.vowel()) >= at(35):
             level = (level + sounds.rms(take.vowel())) / 2
             take = self._edit(rng, take, level * 10 ** (noise_db / 20), source)
+        if take.stop and take.stop.marked and take.stop.lag > 10 and rng.random() < 0.12:
+            take = edits.puff(rng, take, level)
         loudness = _audible(take, Loudness(level, noise_db, -9))
         length = len(take.samples)
         take = _change_speed(rng, take)

@@ -153,7 +153,8 @@ class _Labeller:
         earliest = phone.start - min(45, (before.end - before.start) / 2)
         onset, fall = self.levels.closure(earliest, min(phone.start + 70, burst - 11))
         clear = fall > 11 or (fall > 3 and heard is not None and abs(onset - heard) < 15)
-        return onset if clear and burst - onset < (150 if sound(before) == "nasal" else 250) else None
+        shortest, longest = (18, 150) if sound(before) == "nasal" else (26, 250)  # a later fall is within the closure
+        return onset if clear and shortest < burst - onset < longest else None
 
     def _unreleased(self, span: speech.Span, how: str, margin: float = 25) -> None:
         self.utterance.know(span[0] - margin, span[1] + margin, speech.BURSTLESS)
@@ -199,8 +200,8 @@ class _Labeller:
         voices = onset > vowel - 12 and (voicing - burst < 18 or onset > release + 4 or not voiceless)
         if found.evidence[0] > 0.55 and levels.rise(burst) > (9 if self.utterance.echoes else 5) and voices:
             return Stop((burst, burst), (voicing, voicing), ANY_KIND)
-        if found.burst_probability < 0.1 and sound(before) == "pause":
-            return None
+        if found.burst_probability < (0.1 if sound(before) == "pause" or levels.rise(burst) < 6 else 0):
+            return None  # misaligned, or not a stop as it was said
         slack = 3 if levels.rise(burst) > 12 else 20 if self.utterance.echoes else 14
         return Stop((max(0, burst - slack), burst + slack), (max(burst - slack, voicing - 18), voicing + 18), ANY_KIND)
 

@@ -19,7 +19,7 @@ from .learn import Network, losses
 from .muon import Muon
 from .settings import Round
 
-BATCH, FRAMES = 32, (320, 384, 320, 512)
+BATCH, FRAMES = 32, (320, 384, 320, 608)
 CHECKPOINT_STEPS = 500
 _USES = 2  # of each example, as making one costs about as much as learning from it
 

@@ -18,6 +18,7 @@ _HARMONICS = fourier_basis(np.hanning(82)[1:-1], np.arange(2, 14) * 25.0, _LOW_R
 _OFFSETS = np.arange(80)[:, None] - np.array([40, 48])
 _LOW_PASS = (np.sinc(_OFFSETS / 10) * np.cos(np.pi * np.clip(_OFFSETS / 64, -0.5, 0.5)) ** 2 / 10).astype(np.float32)
 
+_MEAN_OF_A_FRAME = np.full(HOP, 1 / HOP, np.float32)
 _FLOOR = 1e-9  # power relative to the clip's peak sample
 _BACKGROUND_FRAMES = 32
 ENERGIES = len(_BANDS) + 12 + 12 + 2
@@ -34,14 +35,14 @@ def frame_features(clip: Clip) -> tuple[Array, Array]:
     short = windows(samples, 80)
     low = short @ _LOW_PASS
     slices = samples.reshape(-1, HOP)
-    steps = np.diff(samples, prepend=samples[:1]).reshape(-1, HOP)
-    energies = np.vstack(
+    steps = np.zeros_like(slices)
+    np.subtract(samples[1:], samples[:-1], out=steps.ravel()[1:])
+    energies = np.concatenate(
         [
             _BANDS @ power(short, _WIDEBAND),
             power(windows(low.ravel(), 32, hop=2), _VOICE_BAR),
             power(windows(low.ravel(), 80, hop=2), _HARMONICS),
-            np.einsum("ij,ij->i", slices, slices) / HOP,
-            np.einsum("ij,ij->i", steps, steps) / HOP,
+            [(slices * slices) @ _MEAN_OF_A_FRAME, (steps * steps) @ _MEAN_OF_A_FRAME],
         ]
     )
     first, last = clip.recorded.start, clip.recorded.stop

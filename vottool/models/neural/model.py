@@ -14,8 +14,6 @@ from vottool.models.neural.decode import decode
 from vottool.models.neural.features import frame_features
 from vottool.models.search import Answer
 
-_CLEARANCE = 48  # a landmark this near a cut edge may really lie beyond it
-
 # The least probability at which a burst is measured. Where someone has said that there is a stop, and a voiced sound
 # begins in its window, a faint one will do. The end of a flap, or the next consonant, is easily taken for a burst.
 _PRESUMED_BURST, _LIKELY_BURST, _CLEAR_BURST = 0.01, 0.3, 0.6
@@ -49,9 +47,9 @@ class NeuralModel(Model):
         """Listen close round the window first, as that is enough for most tokens and costs half as much."""
         part = clip.narrowed(*self.architecture.usual_margins)
         hearing = self._once(part, signed, voiceless)
-        answer = hearing.answer
-        clear = answer.voicing is not None and answer.voicing < part.frames - _CLEARANCE
-        clear &= all(onset is None or onset > _CLEARANCE for onset in (answer.prevoicing, answer.closure))
+        answer, clearance = hearing.answer, self.architecture.clearance
+        clear = answer.voicing is not None and answer.voicing < part.frames - clearance
+        clear &= all(onset is None or onset > clearance for onset in (answer.prevoicing, answer.closure))
         if part.frames == clip.frames or (clear and answer.burst_probability > 0.5):
             return hearing, part
         return self._once(clip, signed, voiceless), clip

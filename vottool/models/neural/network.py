@@ -29,14 +29,14 @@ class Architecture(NamedTuple):
     name: str
     dilations: Mapping[str, tuple[int, ...]]  # of each stage's blocks
     hears_closure: bool  # without this it has no columns from `CLOSURE` on
-    usual_margins: tuple[int, int] = (128, 96)  # the frames round a window that most tokens need
+    usual_margins: tuple[int, int]  # the frames round a window that most tokens need
+    clearance: int  # a landmark this near the edge of those may really lie beyond it
 
 
 _STAGES = {"fine_in": (1,), "mid_in": (1, 2, 4), "coarse": (1, 2, 4, 8), "mid_out": (1, 3), "fine_out": (1, 2, 4)}
-FIRST = Architecture("unet-1", _STAGES, hears_closure=False)
-LATEST = Architecture(
-    "unet-2", _STAGES | {"coarse": (1, 2, 4, 8, 1, 2, 4), "mid_out": (1, 3, 9, 1)}, hears_closure=True
-)
+FIRST = Architecture("unet-1", _STAGES, hears_closure=False, usual_margins=(128, 96), clearance=48)
+_DEEPER = _STAGES | {"coarse": (1, 2, 4, 8, 1, 2, 4), "mid_out": (1, 3, 9, 1)}
+LATEST = Architecture("unet-2", _DEEPER, hears_closure=True, usual_margins=(96, 64), clearance=32)
 ARCHITECTURES = {architecture.name: architecture for architecture in (FIRST, LATEST)}
 
 

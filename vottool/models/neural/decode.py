@@ -22,6 +22,7 @@ _STRAY_MS = 15.0  # a burst this far outside an aligner's interval loses one uni
 _LONG_LAG_MS = 35
 _EDGE_MS = 5  # a burst this near the window's end may be the next sound's
 _LATE_VOICING_MS = 25  # after the window's end
+_POINT_MS = 15  # a shorter window points at a burst, and cannot be expected to hold the voicing
 
 
 def pair_tracks(outputs: Array) -> tuple[Array, Array]:
@@ -50,6 +51,7 @@ def decode(
     has_burst = (1 if alone else _share_in_window(burst_track, clip, voicing)) / (1 + math.exp(-max(log_odds, -50)))
 
     opens = not alone and burst < clip.window.stop - _EDGE_MS and voicing < clip.window.stop + _LATE_VOICING_MS
+    opens |= len(clip.window) < _POINT_MS
 
     kinds = np.exp(outputs[pairs.bursts.start : pairs.bursts.stop][chosen, network.KINDS].astype(np.float64))
     kinds = bursts[chosen] @ (kinds / kinds.sum(axis=1, keepdims=True)) / bursts[chosen].sum()

@@ -194,6 +194,8 @@ class _Labeller:
             part(levels.formants, burst, voicing + 50).max() - 10
         ):
             return None  # no closure
+        if voiceless and voicing - burst < 12 and self._follows_noise(before, phone, burst):
+            return None
         # Noise must rise at the burst, and the voice at the voicing. Unchecked, the network teaches itself errors.
         onset = part(levels.voice, voicing + 4, voicing + 20).max()
         release = part(levels.voice, (burst + voicing) / 2, voicing - 7).min()
@@ -204,6 +206,14 @@ class _Labeller:
             return None  # misaligned, or not a stop as it was said
         slack = 3 if levels.rise(burst) > 12 else 20 if self.utterance.echoes else 14
         return Stop((max(0, burst - slack), burst + slack), (max(burst - slack, voicing - 18), voicing + 18), ANY_KIND)
+
+    def _follows_noise(self, before: Phone, phone: Phone, burst: float) -> bool:
+        """Whether hiss fills the time before this burst, which is then only the vowel's onset after a weak release."""
+        hiss = self.levels.hiss
+        earliest = burst - 150 if sound(before) == "pause" else min(phone.start, burst - 40)
+        just_before = part(hiss, burst - 18, burst - 4).mean()
+        floor = float(np.percentile(part(hiss, earliest, burst - 18), 15))
+        return bool(just_before > floor + 6 or self.levels.rise(burst) < 10)
 
     def _signed(self, stop: Stop, before: Phone, phone: Phone) -> Stop:
         levels, burst = self.levels, sum(stop.burst) / 2

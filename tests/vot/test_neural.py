@@ -51,6 +51,11 @@ def test_a_closure_after_a_vowel_is_timed_and_one_after_a_pause_is_not(model):
     assert (found.status, found.marks.closure, found.voiced_share) == ("ok", None, None)
 
 
+def test_a_long_closure_is_timed_from_a_window_that_holds_only_its_end(model):
+    found = model.measure(clip_of(after_a_vowel(50, closure=0.2), (430, 510)))
+    assert found.closure_ms == pytest.approx(200, abs=12)
+
+
 @pytest.mark.parametrize("voiceless", [False, True])
 def test_a_closure_voiced_throughout_is_negative_whatever_its_label(model, voiceless):
     found = model.measure(clip_of(after_a_vowel(-110)), voiceless=voiceless)

@@ -15,6 +15,7 @@ from .recorded import CONVENTIONS, longer_than_common
 
 UNCALIBRATED = np.eye(8)[1]  # the network's own probability of being within 10 ms
 _USUAL_ERROR_MS = 15
+_NEW_LAB = ((len(CONVENTIONS) + 1) / (len(CONVENTIONS) - 1)) ** 0.5  # lies further from their mean than they do
 
 
 def calibrated(model: NeuralModel, tests: Sequence[checks.Case]) -> Array:
@@ -32,7 +33,7 @@ def calibrated(model: NeuralModel, tests: Sequence[checks.Case]) -> Array:
     evidence, right = [], []
     for case, stop, own, error in measured:
         for lab in CONVENTIONS.values():
-            habit = 0 if stop.prevoiced else longer_than_common(lab, stop.lag)
+            habit = 0 if stop.prevoiced else _NEW_LAB * longer_than_common(lab, stop.lag)
             evidence.append(own)
             right.append(abs(error - habit + (0 if case.by_hand else rng.choice(scatter))) <= confidence.TOLERANCE_MS)
     return confidence.calibrate(evidence, right, UNCALIBRATED, strength=len(CONVENTIONS))

@@ -16,7 +16,7 @@ from vottool.tokens.marks import CLOSURE_VOICING
 # before it, and hardly ever starts a voice bar of its own, which is also what a room's rumble sounds like.
 CARRIED_PRIOR, LEAD_PRIOR = 2.5, 5.0
 _IF_VOICELESS = np.exp([0, 0, -LEAD_PRIOR, -CARRIED_PRIOR])
-_SHORTEST_PREVOICING, _SHORTEST_CLOSURE, _LONGEST_CLOSURE = 5, 8, 300
+_SHORTEST_PREVOICING, _SHORTEST_CLOSURE, LONGEST_CLOSURE = 5, 8, 300
 _THROUGHOUT = 0.8  # a closure with this share voiced is `carried`, even where its label keeps the VOT positive
 _CONSTRICTED = -1.5  # log-odds. Even a weak sign of a constriction will do, as someone has said that there is a stop
 _CORRECTION = 40  # voicing is reported this far round the closure, as a person may move its marks
@@ -70,7 +70,7 @@ def sign_alone(outputs: Array, clip: Clip, limits: Limits, burst: float, kinds: 
 def described(outputs: Array, clip: Clip, limits: Limits, burst: float, kinds: Array, voiceless: bool) -> Closure:
     """The whole closure. A `voiceless` label bears on its kind and prevoicing, and on nothing else."""
     kind, prevoicing, heard, *_ = sign_alone(outputs, clip, limits, burst, kinds)
-    first, last = _before(burst, clip, _SHORTEST_CLOSURE, _LONGEST_CLOSURE)
+    first, last = _before(burst, clip, _SHORTEST_CLOSURE, LONGEST_CLOSURE)
     onset = None
     if first < last and outputs[round(burst), network.AFTER_PAUSE] < 0:
         scores = outputs[first:last, network.CLOSURE] - np.cumsum(outputs[first:last, network.IN_CLOSURE])

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vottool.audio.clip import Array, Clip
+from vottool.audio.clip import BLOCK, HOP, Array, Clip
 from vottool.models.base import Model
 from vottool.models.neural import network
+from vottool.models.neural.closure import LONGEST_CLOSURE
 from vottool.models.neural.decode import decode
 from vottool.models.neural.features import frame_features
 from vottool.models.search import Answer
@@ -18,6 +19,7 @@ from vottool.models.search import Answer
 # begins in its window, a faint one will do. The end of a flap, or the next consonant, is easily taken for a burst.
 _PRESUMED_BURST, _LIKELY_BURST, _CLEAR_BURST = 0.01, 0.3, 0.6
 _LONGEST_FLAP = 35
+_LOUDEST_PAUSE = 0.15  # of the token's amplitude
 
 VOICING_HABITS = "voicing_habits"  # among an adapted model's weights: those of `Hearing.cues`, in milliseconds
 _LARGEST_HABIT = 10
@@ -50,6 +52,8 @@ class NeuralModel(Model):
         answer, clearance = hearing.answer, self.architecture.clearance
         clear = answer.voicing is not None and answer.voicing < part.frames - clearance
         clear &= all(onset is None or onset > clearance for onset in (answer.prevoicing, answer.closure))
+        if self.architecture.hears_closure and answer.closure is None:
+            clear &= _begins_in_a_pause(clip, part, answer)
         if part.frames == clip.frames or (clear and answer.burst_probability > 0.5):
             return hearing, part
         return self._once(clip, signed, voiceless), clip
@@ -70,10 +74,10 @@ class NeuralModel(Model):
         return found._replace(closure=closure, prevoicing=prevoicing, burst=burst, voicing=voicing)
 
     def has_burst(self, answer: Answer, *, presumed: bool = True) -> bool:
-        like_a_flap = answer.closure is not None and answer.burst - answer.closure < _LONGEST_FLAP
-        if like_a_flap or not answer.opens:
+        if not answer.opens:
             return answer.burst_probability >= _CLEAR_BURST
-        return answer.burst_probability >= (_PRESUMED_BURST if presumed else _LIKELY_BURST)
+        like_a_flap = answer.closure is not None and answer.burst - answer.closure < _LONGEST_FLAP
+        return answer.burst_probability >= (_PRESUMED_BURST if presumed and not like_a_flap else _LIKELY_BURST)
 
     def _once(self, clip: Clip, signed: bool, voiceless: bool) -> Hearing:
         run = network.NumpyOperations(self.weights)
@@ -84,3 +88,10 @@ class NeuralModel(Model):
         aspirated = max(0, min((found.lag - 15) / 40, 1))
         cues = np.concatenate([(_BEFORE_AT_AFTER @ round_voicing).ravel(), [aspirated, 1]])
         return Hearing(found, cues, clip.recorded)
+
+
+def _begins_in_a_pause(clip: Clip, part: Clip, answer: Answer) -> bool:
+    """A part that is cut inside a long closure seems to, but then there is speech just before it."""
+    cut = round(clip.frame(part.start))
+    earlier = clip.samples[max(0, cut + round(answer.burst) - LONGEST_CLOSURE) * HOP : (cut + BLOCK) * HOP]
+    return not len(earlier) or bool(np.ptp(earlier) < _LOUDEST_PAUSE * np.ptp(part.samples))

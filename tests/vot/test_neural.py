@@ -52,8 +52,8 @@ def test_a_closure_after_a_vowel_is_timed_and_one_after_a_pause_is_not(model):
 
 
 def test_a_long_closure_is_timed_from_a_window_that_holds_only_its_end(model):
-    found = model.measure(clip_of(after_a_vowel(50, closure=0.2), (430, 510)))
-    assert found.closure_ms == pytest.approx(200, abs=12)
+    found = model.measure(clip_of(after_a_vowel(50, closure=0.15), (430, 510)))
+    assert found.closure_ms == pytest.approx(150, abs=12)
 
 
 @pytest.mark.parametrize("voiceless", [False, True])

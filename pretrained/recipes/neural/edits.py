@@ -144,7 +144,7 @@ def _bar_end(rng: Generator, stop: Stop) -> float:
 
 def _after_vowel(rng: Generator, donor: Array, length: int, stop: Stop, bar_level: float) -> tuple[Array, Stop]:
     burst, (kind,) = stop.burst[0], stop.kinds
-    duration = rng.uniform(40 if kind == CARRIED else 15, 120) if rng.random() < 0.87 else rng.uniform(120, 260)
+    duration = rng.uniform(40 if kind == CARRIED else 15, 120) if rng.random() < 0.75 else rng.uniform(120, 260)
     closure = burst - duration
     start = max(0, at(closure + 5) - len(donor))
     donor = donor[len(donor) - (at(closure + 5) - start) :]

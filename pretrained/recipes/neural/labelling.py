@@ -34,7 +34,7 @@ _CLASSES = {
 _OPENS = ("vowel", "approximant", "tap")
 _STEADY = {"vowel": speech.SONORANT, "nasal": speech.SONORANT, "voiceless fricative": speech.VOICELESS}
 _SPIRANTISING = ("es", "ca")
-_SHORTEST_PAUSE, _ALIGNER_ERROR, _LONGEST_FLAP, _SLIP = 80, 30, 40, 30
+_SHORTEST_PAUSE, _ALIGNER_ERROR, _LONGEST_FLAP, _LONGEST_CLOSURE, _SLIP = 80, 30, 40, 250, 30
 
 
 def sound(phone: Phone) -> str:
@@ -153,8 +153,8 @@ class _Labeller:
         earliest = phone.start - min(45, (before.end - before.start) / 2)
         onset, fall = self.levels.closure(earliest, min(phone.start + 70, burst - 11))
         clear = fall > 11 or (fall > 3 and heard is not None and abs(onset - heard) < 15)
-        shortest, longest = (18, 150) if sound(before) == "nasal" else (26, 250)  # a later fall is within the closure
-        return onset if clear and shortest < burst - onset < longest else None
+        shortest, longest = (18, 150) if sound(before) == "nasal" else (26, _LONGEST_CLOSURE)
+        return onset if clear and shortest < burst - onset < longest else None  # a later fall is within the closure
 
     def _unreleased(self, span: speech.Span, how: str, margin: float = 25) -> None:
         self.utterance.know(span[0] - margin, span[1] + margin, speech.BURSTLESS)
@@ -169,8 +169,9 @@ class _Labeller:
         found = answer(self.model, clip_at(self.utterance.samples, window), signed=False)
         if (stop := self._timed(found, before, phone, after)) is None:
             return False
-        if sound(before) == "pause":
-            stop = replace(stop, closure=AFTER_PAUSE)
+        if sound(before) == "pause":  # or only a long closure, which the aligner took for one
+            surely = before.start == 0 or stop.burst[0] - before.start > _LONGEST_CLOSURE
+            stop = replace(stop, closure=AFTER_PAUSE if surely else None)
         elif not sound(before).endswith("stop"):
             stop = replace(stop, closure=self._closure(before, phone, stop.burst[0], found.closure))
         if stop.marked and stop.closure is not None:

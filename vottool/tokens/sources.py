@@ -55,10 +55,15 @@ class TokenSource(ABC):
     def speaker(self, prefix: str) -> str:
         """A file that has been taken out of its speaker's folder, as when it is mailed, keeps that speaker."""
         loose = not prefix and self.selection.speaker_pattern is None and len(self.recording.place.parts) == 1
-        earlier = record.settings_of(self.grid).get("speaker_folder") if loose else None
+        earlier = self._recorded_speaker if loose else None
         if earlier and earlier.rpartition("/")[2] != self.recording.textgrid.parent.name:
             return earlier
         return speakers.speaker(self.recording, prefix, self.selection.speaker_pattern)
+
+    @cached_property
+    def _recorded_speaker(self) -> str | None:
+        """Looked up once, as finding it may mean reading the whole record."""
+        return record.settings_of(self.grid).get("speaker_folder")
 
     @property
     def settings(self) -> dict[str, str]:

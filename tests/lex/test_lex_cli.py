@@ -104,7 +104,7 @@ def test_ipa_passes_through_pipes_whatever_the_locale(folder):
 
 
 def test_heavy_libraries_load_only_when_needed(folder):
-    loaded = "print(*sorted({'numpy', 'scipy', 'parselmouth', 'wordfreq', 'vottool'} & set(sys.modules)))"
+    loaded = "print(*sorted({'numpy', 'scipy', 'parselmouth', 'wordfreq', 'soundfile'} & set(sys.modules)))"
     script = f"import sys, lexaccess.cli; {loaded}; lexaccess.load_model(sys.argv[1]).predict(['en']); {loaded}"
     assert python("-c", script, folder / "model.npz").splitlines() == ["", "numpy"]
 

@@ -62,8 +62,8 @@ def check_writable(path: Path) -> None:
     if not is_stream(path):
         with _explained(path):
             target = _writable_target(path)
-            if target.exists():
-                target.open("ab").close()  # on Windows this fails for a table that is open in Excel
+            with contextlib.suppress(FileNotFoundError):
+                target.open("r+b").close()  # fails for a bad name, and on Windows for a table that is open in Excel
             folder = next(folder for folder in target.parents if folder.exists())
             with _draft_in(folder) as draft:
                 draft.touch()

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import soundfile
 from synthetic import edit_tier, recording
 
 from vottool.files import textgrid
@@ -76,18 +77,15 @@ def test_the_tutorial_keeps_a_correction(run, demo):
 
 
 def test_the_study_of_several_languages(run, study):
-    words = {
-        "en": "pie buy tie die cap gap",
-        "es": "pai bai tai dai cap gap",
-        "fr": "paï baï taï daï cap gap",
-    }
-    for language, text in words.items():
+    languages, (samples, rate) = ("en", "es", "fr"), soundfile.read(DOCS.parent / "examples/synthetic_words.wav")
+    for language in languages:
         (folder := Path("languages", language, "s01")).mkdir(parents=True)
-        shutil.copy(DOCS.parent / "examples/synthetic_words.wav", folder / "list.wav")
-        (folder / "list.txt").write_text(text, encoding="utf-8")
+        soundfile.write(folder / "cap.wav", samples[round(3.7 * rate) : round(4.6 * rate)], rate)
+        (folder / "cap.txt").write_text("cap", encoding="utf-8")
     for command in commands(languages=True):
         run(*command)
-    assert {(row["language"], row["speaker"]) for row in table("languages.csv")} == {(code, "s01") for code in words}
+    rows = [(row["language"], row["speaker"], row["status"]) for row in table("languages.csv")]
+    assert rows == [(language, "s01", "ok") for language in languages]
     assert "by <bdi>language</bdi>" in Path("languages.html").read_text("utf-8")
 
 

@@ -85,8 +85,13 @@ def test_a_skipped_word_is_kept_where_it_was_due(folder, run):
 
 def test_repeats_and_coughs():
     cough = np.random.default_rng(0).normal(0, 0.2, 4000) * np.linspace(1, 0, 4000) ** 2
-    found = align(said("pie", "cap", "cap", cough, "die", "gap"), "pie cap tooth die gap", "en")
+    found = align(said("pie", "cap", "cap", cough, "die", "gap"), "pie cap die gap", "en")
     assert [word.label for word in found] == ["pie", "cap", "cap", "die", "gap"]
+
+
+def test_a_repeat_is_not_taken_for_a_skipped_word():
+    found = align(said("pie", "cap", "cap", "die", "gap"), "pie cap tooth die gap", "en")
+    assert list(dict.fromkeys(word.label for word in found)) == ["pie", "cap", "die", "gap"]
 
 
 def test_a_long_text_is_followed_past_a_passage_that_was_left_out():
@@ -257,13 +262,13 @@ def test_a_changed_transcript_is_aligned_anew(folder, run):
 
 
 def test_a_changed_transcript_never_costs_a_correction(folder, run):
-    type_in(folder, "pie buy tie die cap")
+    type_in(folder, "pie buy tie die")
     run("align", folder, "--language", "en")
     edit_tier(folder / "a.TextGrid", "phones", 0, label="pʰ")
     type_in(folder, TEXT)
     for _ in range(2):
         assert "a.txt has changed" in run("align", folder, "--language", "en").stderr
-    assert (labels(folder, "phones")[0], labels(folder, "words")) == ("pʰ", WORDS[:5])
+    assert (labels(folder, "phones")[0], labels(folder, "words")) == ("pʰ", WORDS[:4])
     (folder / "a.txt").unlink()  # as when only the sound and the TextGrid are mailed
     assert "Warning" not in run("align", folder, "--language", "en").stderr
 

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 from vottool.aligning.fits import Fits
 from vottool.aligning.search import Expected, Heard, Search
+from vottool.aligning.sounds import Phones, parts
 
 _CHANCE_FIT = -0.3  # a frame's: the right text has about 0.4, and a wrong one -0.6
 _A_WORD, _A_SKIP, _A_FRAME_LEFT_OVER = 3.0, 10.0, 0.6  # what each takes from the evidence
@@ -19,7 +20,7 @@ _TAIL = 15  # frames of speech left over that cost nothing: a room rings, and li
 _A_BREAK = 60.0  # what it takes to believe that the speaker left the text and came back
 _TOUCHING, _A_FRAME_TOUCHING = 30, 1.5  # frames to each side of a passage's words, and what speech in one takes
 _PAUSE, _PAUSES_OF_A_LIST = 30, 0.8  # frames, and the share of words that they follow
-_LEAST_IN_A_LIST, _LEAST_AGAIN = -45.0, -5.0  # evidence for one word
+_LEAST_IN_A_LIST, _LEAST_AGAIN, _LEAST_SQUEEZED = -45.0, -5.0, -20.0  # evidence for one word
 _LEAST_SPEECH = 0.25  # share of a word's frames
 _CLEAR_LEAD = 8.0  # over a skipped word that might be the one said
 _RIVALS, _ROOM = 5, 15  # skipped words tried to each side, and frames that they may take to each side
@@ -44,7 +45,7 @@ def overall(heard: Sequence[Heard], frames: range, fits: Fits) -> float:
 def on_the_text(heard: Sequence[Heard], fits: Fits) -> list[Heard]:
     """The words less those in stretches that match only by chance, as where the speaker says something else."""
     heard = [word for word in heard if fits.speech(word.frames) >= _LEAST_SPEECH * len(word.frames)]
-    heard = _without_strays(heard, fits) if len(heard) > 1 else heard
+    heard = _without_strays(heard, fits) if len(heard) > 1 else [word for word in heard if not _is_squeezed(word)]
     on: tuple[float, list[Heard]] = (0.0, [])  # the best choice so far that ends on the text
     off: tuple[float, list[Heard]] = (-_A_BREAK / 2, [])
     for before, word in zip([None, *heard], heard, strict=False):
@@ -55,7 +56,8 @@ def on_the_text(heard: Sequence[Heard], fits: Fits) -> list[Heard]:
 
 
 def unmistaken(heard: Sequence[Heard], words: Sequence[Expected], fits: Fits) -> list[Heard]:
-    """The words less those that a skipped word next to them would fit nearly as well."""
+    """The words less those that a skipped word next to them would fit nearly as well, or the last word better."""
+    heard = [*heard[:1], *(word for before, word in itertools.pairwise(heard) if not _is_a_repeat(before, word, fits))]
     while True:
         said = {each.word for each in heard}
         kept = [each for each in heard if not _has_rival(each, said, words, fits)]
@@ -73,6 +75,17 @@ def _without_strays(heard: Sequence[Heard], fits: Fits) -> list[Heard]:
     return [
         word for word in heard if own[word] >= least and (word == best[word.word] or _for_word(word) >= _LEAST_AGAIN)
     ]
+
+
+def _is_squeezed(word: Heard) -> bool:
+    """Whether a word that fits badly is as short as it can be, as when it is put in only to be rid of it."""
+    return len(word.frames) == sum(len(parts(phone)) for phone in word.phones) and _for_word(word) < _LEAST_SQUEEZED
+
+
+def _is_a_repeat(before: Heard, word: Heard, fits: Fits) -> bool:
+    """Whether a poor word after a pause is clearly the word before it, said again."""
+    apart = word.frames.start - before.frames.stop >= _PAUSE
+    return apart and _for_word(word) < _LEAST_AGAIN and _lead(word, (before.phones,), fits) < -_CLEAR_LEAD
 
 
 def _for_word(word: Heard) -> float:
@@ -95,12 +108,15 @@ def _has_rival(heard: Heard, said: set[int], words: Sequence[Expected], fits: Fi
         for word in itertools.takewhile(skipped, side)
         if heard.frames.start in words[word].frames and heard.phones not in words[word].pronunciations
     ]
-    if not rivals:
-        return False
+    return bool(rivals) and _lead(heard, tuple(itertools.chain(*rivals)), fits) < _CLEAR_LEAD
+
+
+def _lead(heard: Heard, rivals: tuple[Phones, ...], fits: Fits) -> float:
+    """By how much the word fits its place better than any of these pronunciations."""
     frames = range(max(0, heard.frames.start - _ROOM), min(fits.frames, heard.frames.stop + _ROOM))
     scores = fits.between(frames)
     own, rival = (
         Search([Expected(ways, frames)], range(1)).score_if_said(scores, frames.start)
-        for ways in ((heard.phones,), tuple(itertools.chain(*rivals)))
+        for ways in ((heard.phones,), rivals)
     )
-    return own - rival < _CLEAR_LEAD
+    return own - rival

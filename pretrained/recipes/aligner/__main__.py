@@ -9,7 +9,6 @@ from __future__ import annotations
 import argparse
 import itertools
 import pickle
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,7 +22,7 @@ from vottool.files import textgrid
 from ..neural import sentences, transcribed
 from ..neural.transcribed import Spoken
 from . import forced, labels, sphinx
-from .training import Network, train
+from .training import Network, soften, train
 
 ROUNDS = ((sphinx.align, 4, 600), (forced.align, 1, 3400))  # the aligner, one recording in how many, and steps
 SHARES = {  # of the scenes
@@ -99,7 +98,7 @@ def main() -> None:
         network.WEIGHTS = options.work / f"round{number}.npz"  # from here on the aligner uses this round's
         train(learner, corpora, steps, network.WEIGHTS)
         network.weights.cache_clear()
-    shutil.copyfile(network.WEIGHTS, options.output)
+    soften(network.WEIGHTS, options.output)
 
 
 if __name__ == "__main__":

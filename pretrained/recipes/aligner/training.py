@@ -18,6 +18,7 @@ from .scenes import scene
 
 _WIDTH, _SCENES_A_STEP = 160, 12
 _RATE, _WARMING_STEPS = 4e-3, 100
+_SOFTENING = 0.75  # of the scores, chosen on the held-out speakers
 
 
 class Network(nn.Module):  # type: ignore[misc]
@@ -59,6 +60,13 @@ def train(network: Network, corpora: list[tuple[int, list[Utterance]]], steps: i
         if step % 500 == 0 or step == steps:
             print(f"step {step}: loss {np.mean(losses[-500:]):.3f}", flush=True)
     _save(network, seen / seen.sum(), target)
+
+
+def soften(source: Path, target: Path) -> None:
+    """As trained, the network is too sure of itself with new speakers, and the aligner would doubt their words."""
+    with np.load(source) as arrays:
+        softened = {name: array * (_SOFTENING if name.startswith("output") else 1) for name, array in arrays.items()}
+    np.savez_compressed(target, **softened)
 
 
 def _save(network: Network, shares: np.ndarray, target: Path) -> None:

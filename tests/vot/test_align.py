@@ -278,6 +278,8 @@ def test_corrected_marks_outlive_a_changed_transcript(folder, run):
     run("predict", folder, "--language", "en")
     edit_tier(folder / "a.TextGrid", "auto_vot", 2, label="x")
     type_in(folder, TEXT)
+    assert "align --overwrite" in run("predict", folder, "--language", "en").stderr
+    run("align", folder, "--language", "en", "--overwrite")
     rows = run("predict", folder, "--language", "en").rows
     assert [(row["word"], row["review"]) for row in rows] == [(w, "excluded" if w == "tie" else "auto") for w in WORDS]
 

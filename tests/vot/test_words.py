@@ -3,10 +3,14 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 from synthetic import edit_tier, recording, tier_names
 
 import vottool
+from vottool.files import corpus, textgrid
+from vottool.review import verdicts
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WORDS = ["pie", "buy", "tie", "die", "cap", "gap"]
@@ -52,6 +56,44 @@ def test_a_changed_transcript_is_named_by_every_command(run, folder):
     for command in ("predict", "export"):
         assert "list.txt has changed" in run(command, folder).stderr
     assert [row["word"] for row in run("predict", folder, "--language", "en").rows][3] == "dye"
+
+
+def test_another_sound_or_channel_is_aligned_anew(run, folder):
+    samples, rate = soundfile.read(folder / "list.wav")
+    first = [float(row["burst"]) for row in run("predict", folder, "--language", "en").rows]
+    later = np.r_[samples[: rate // 4], samples[: rate // 4], samples[: rate // 4], samples]
+    soundfile.write(folder / "list.wav", np.c_[later, np.roll(later, -rate // 2)], rate)
+    assert "the sound has changed" in run("export", folder).stderr
+    for channel, shift in ((1, 0.75), (2, 0.25)):
+        rows = run("predict", folder, "--language", "en", "--channel", channel).rows
+        assert [row["word"] for row in rows] == WORDS
+        assert [float(row["burst"]) - shift for row in rows] == pytest.approx(first, abs=0.003)
+
+
+def test_a_renamed_speaker_leaves_no_marks_behind_and_loses_no_correction(run, folder):
+    def predict(second, code=0):
+        (folder / "list.txt").write_text(f"Ana: pie buy\n{second}: tie\nAna: die\n{second}: cap gap", encoding="utf-8")
+        return run("predict", folder, "--language", "en", code=code)
+
+    predict("Ben")
+    assert predict("Bob").rows == run("export", folder).rows
+    edit_tier(folder / "list.TextGrid", "Bob - auto_vot", 0, label="x")
+    kept = predict("Bill")
+    assert "has changed" in kept.stderr
+    assert [(row["speaker"], row["review"]) for row in kept.rows][2] == ("Bob", "excluded")
+    assert "holds corrections" in run("align", folder, "--language", "en", "--overwrite", code=1).stderr
+    assert run("export", folder).rows == kept.rows
+
+
+@pytest.mark.parametrize("button", ["correct", "exclude", "not prevoiced"])
+def test_a_verdict_on_a_word_that_was_not_said_changes_nothing(run, folder, button):
+    (folder / "list.txt").write_text("pie buy tie telephone die cap gap", encoding="utf-8")
+    run("predict", folder, "--language", "en", "--csv", folder / "vot.csv")
+    (recording,) = corpus.find(folder).recordings
+    grid, due = textgrid.read(recording.textgrid), float(run("export", folder).rows[3]["start"])
+    assert verdicts.pressed(button, grid, recording, "auto_vot", due, due) == grid
+    run("report", folder / "vot.csv")
+    assert "in 6 stops from 1 speaker. The transcripts had 1 further stop" in (folder / "vot.html").read_text("utf-8")
 
 
 def test_a_word_that_was_not_said_has_a_row_and_no_number(run, folder, tmp_path):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from vottool.aligning import changes, espeak, hearing, lexicon, output, remarks, transcripts, typed
+from vottool.aligning import changes, espeak, hearing, lexicon, output, remarks, stamps, transcripts, typed
 from vottool.aligning.finding import Finder
 from vottool.aligning.stamps import Stamp
 from vottool.aligning.transcripts import Transcript
@@ -16,6 +16,7 @@ from vottool.audio.sound import Sound
 from vottool.errors import UsageError, VotError
 from vottool.files.corpus import Recording
 from vottool.files.textgrid import TextGrid, Tier
+from vottool.tokens import recorded
 
 
 class Aligned(NamedTuple):
@@ -56,7 +57,7 @@ class Aligner:
     def align(self, recording: Recording, grid: TextGrid | None = None) -> Aligned:
         """The grid, or a new one, with `words`, `phones` and `unsaid` for each speaker who has no phones yet.
 
-        Tiers of ours that nobody has corrected are made anew if their words have changed.
+        If the words or the sound have changed, and nobody has worked on our tiers, they are made anew.
         Raises VotError for a recording that has no words, or whose words do not fit it.
         """
         if grid is None:
@@ -65,8 +66,9 @@ class Aligner:
         finder, known = Finder(self.text_tier, self.words, self.encoding), self._lexicon()
         earlier, notes = output.ours(grid), []
         own = [tier for tier in grid.tiers if tier not in earlier]
-        if not self.realign and (change := changes.since_aligned(recording, grid, finder, known)):
+        if not self.realign and (change := changes.since_aligned(recording, grid, finder, known, self.channel)):
             if change.transcript:
+                grid = self._for_new_sound(recording, grid, earlier) if change.of_sound else grid
                 anew = self._place(recording, grid, change.transcript, earlier)
                 return anew._replace(notes=[f"{change.told}, so it is aligned anew.", *anew.notes])
             notes.append(change.warning)
@@ -92,17 +94,37 @@ class Aligner:
         free = [tier for tier in earlier if tier not in transcript.tiers]
         speakers = dict.fromkeys(passage.speaker for passage in transcript.passages)
         if not transcript.tiers:  # a plain text has all the speakers, so any other is no longer in it
-            gone = output.of_speakers(free, output.stamped(free).keys() - speakers.keys())
-            grid = replace(grid, tiers=tuple(tier for tier in grid.tiers if tier not in gone))
+            grid = _without_speakers(output.stamped(free).keys() - speakers.keys(), grid, free, recording)
         for prefix in speakers:
             unsaid, stamp = placed.unsaid[prefix], Stamp.of(transcript, prefix, known) or Stamp()
+            stamp = stamp._replace(sound=stamps.of_sound(recording.audio), channel=str(self.channel or ""))
             if any(transcripts.is_named(tier, output.WORDS) for tier in transcript.tiers):  # it lacks the unsaid
                 unsaid += output.still_unsaid(earlier, prefix, transcript.passages)
             grid = output.with_speaker(grid, prefix, placed.said[prefix], unsaid, stamp, free, recording.textgrid)
         return Aligned(grid, notes, placed.counts + Counter({("recordings", f"aligned from {transcript.kind}"): 1}))
 
+    def _for_new_sound(self, recording: Recording, grid: TextGrid, earlier: list[Tier]) -> TextGrid:
+        """The grid without the old sound's marks. If it holds nothing of the user's, it takes the new length."""
+        grid = recorded.without(recorded.measured_tiers(grid), grid)
+        if any(tier not in earlier for tier in grid.tiers):
+            return grid
+        with Sound(recording.audio) as sound:
+            return replace(grid, tiers=(), start=0, end=sound.duration)
+
     def _lexicon(self) -> lexicon.Lexicon:
         return lexicon.load(self.language, self.dictionary, self.encoding)
+
+
+def _without_speakers(gone: Collection[str], grid: TextGrid, aligned: list[Tier], recording: Recording) -> TextGrid:
+    """The grid less these speakers' words, phones and marks. Marks left behind would count their stops twice."""
+    measured = output.of_speakers(recorded.measured_tiers(grid), gone) if gone else []
+    if reviewed := [tier for tier in measured if recorded.is_reviewed(tier, grid, recording)]:
+        raise VotError(
+            f'the tier "{reviewed[0].name}" for {recording.audio} holds corrections, and its speaker is no longer in '
+            "the transcript. Give the transcript and the tiers the same names, or remove that speaker's tiers in Praat."
+        )
+    grid, words = recorded.without(measured, grid), output.of_speakers(aligned, gone)
+    return replace(grid, tiers=tuple(tier for tier in grid.tiers if tier not in words))
 
 
 def has_words_to_align(recording: Recording, grid: TextGrid | None) -> bool:

@@ -1,4 +1,4 @@
-"""What an alignment was made from, so that a later change to the words is noticed, and so are a person's corrections.
+"""What an alignment was made from, so that a change to its words or sound is noticed, and so are corrections.
 
 Each speaker's stamp is the first point of the `unsaid` tier, and travels with the TextGrid.
 """
@@ -9,6 +9,7 @@ import itertools
 import re
 import zlib
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -16,6 +17,7 @@ from vottool.aligning import espeak, typed
 from vottool.aligning.lexicon import Lexicon
 from vottool.aligning.transcripts import Transcript
 from vottool.errors import VotError
+from vottool.files import copies
 from vottool.files.textgrid import Tier, comparable
 
 FORMAT_VERSION = 1
@@ -28,6 +30,8 @@ class Stamp(NamedTuple):
     tier: str = ""  # that held the text, in the TextGrid or in an ELAN file
     text: str = ""  # a checksum of the words, their speakers and their times
     dictionary: str = ""  # of the user's pronunciations of those words, if there are any
+    sound: str = ""  # the recording's fingerprint
+    channel: str = ""  # if the user chose one
     written: str = ""  # of the tiers as we wrote them
 
     @classmethod
@@ -55,6 +59,11 @@ class Stamp(NamedTuple):
         escaped = (quote(value, "", errors="surrogateescape") for value in self)
         fields = " ".join(f"{name}={value}" for name, value in zip(self._fields, escaped, strict=True) if value)
         return f"vottool [alignment={FORMAT_VERSION} {fields}]"
+
+
+def of_sound(audio: Path) -> str:
+    """A recording and our lossless copy of it have the same fingerprint."""
+    return (copies.origin(audio) or copies.Origin.of(audio)).fingerprint
 
 
 def of_tiers(tiers: Iterable[Tier]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from vottool import defaults
+from vottool.errors import VotError
 from vottool.evaluation.pairs import Pair
 from vottool.files import corpus
 from vottool.files.corpus import Recording
@@ -116,6 +117,8 @@ def _from_recording(recording: Recording, spread: Spread, *, names: _Names, sele
         if prefix not in by_prefix:
             return []
         tier = MarkTier(source, prefix, by_prefix[prefix], names.labels, whose)
+        if names.manual == names.automatic == defaults.AUTOMATIC_TIER and not tier.record.exists:
+            raise VotError(f'the tier "{tier.tier.name}" of {path} has no record of its first marks to compare with.')
         return tier.by_the_model() if whose == "automatic" else tier.by_a_person()
 
     for prefix in manual | automatic:

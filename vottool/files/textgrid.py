@@ -48,6 +48,9 @@ def read(path: Path, encoding: str | None = None) -> TextGrid:
 
 def write(grid: TextGrid, path: Path, *, expected: bytes | None = None, like: Path | None = None) -> None:
     """Save in Praat's long format. `expected` and `like` are those of `atomic.replacing`."""
+    for tier in grid.tiers:
+        if not tier.points and any(item.label and item.end <= item.start for item in tier.intervals):
+            raise VotError(f'{path} is left as it is: Praat would drop a label of no length from "{tier.name}".')
     text = "".join(long_format(grid))
     unknown = grid.encoding == UNKNOWN_ENCODING
     try:

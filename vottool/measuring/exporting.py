@@ -13,7 +13,7 @@ from vottool.files.corpus import Recording
 from vottool.files.grid import Tier
 from vottool.measuring.columns import Columns
 from vottool.measuring.rows import failed_rows, rows_of
-from vottool.measuring.staleness import changed_words
+from vottool.measuring.staleness import SIGNS, of_one_sign, outdated_alignment
 from vottool.measuring.table import Row
 from vottool.running.jobs import Outcome, Progress, Spread
 from vottool.running.parallel import Workers
@@ -53,7 +53,7 @@ class Exporter:
         """An outcome for each TextGrid. Its notes name the marks that needed a decision."""
         found = corpus.find(paths, audio_dir=self.audio_dir, need="textgrid", recorded_at=record.recorded_at)
         job = functools.partial(self._recording, self.selection.over(found, self.encoding))
-        return self.columns.run(job, found, workers, progress)
+        return of_one_sign(self.columns.run(job, found, workers, progress))
 
     def _recording(self, selection: Selection, recording: Recording, spread: Spread) -> Outcome[Row]:
         path, grid = recording.textgrid, workfile.read(recording.textgrid, self.encoding)
@@ -66,12 +66,15 @@ class Exporter:
             self._speakers(as_recorded(grid, recording, selection, dict(settings), detect=self.detect), marked, own)
             for settings, own in (groups or {(): []}).items()
         )
+        outcome.counts.update(
+            (SIGNS, dict(each).get("sign", "both")) for each, own in groups.items() if each for _ in own
+        )
         if outdated := workfile.outdated_tiers(grid, path):
             outcome.notes.append(
                 f'the tier "{outdated[0]}" has changed in the original of {path} since this copy was measured, and '
                 "the rows come from the copy. Run predict with its --out-dir again."
             )
-        outcome.notes += changed_words(recording, grid, self.encoding)
+        outcome.notes += outdated_alignment(recording, grid, self.encoding)
         outcome.notes, outcome.failures = list(dict.fromkeys(outcome.notes)), outcome.failures[:1]
         outcome.values.sort(key=lambda row: row.start)
         return outcome

@@ -18,7 +18,7 @@ from vottool.files.textgrid import TextGrid, comparable
 from vottool.measuring.columns import Columns
 from vottool.measuring.listening import Listener
 from vottool.measuring.rows import failed_rows, rows_of
-from vottool.measuring.staleness import changed_words
+from vottool.measuring.staleness import forgotten_options, outdated_alignment
 from vottool.measuring.table import Row
 from vottool.measuring.writeback import TierUpdate
 from vottool.models.base import Model
@@ -120,6 +120,9 @@ class Predictor:
         file, source = self._open(recording, selection)
         names = {prefix: tiers.join(prefix, comparable(self.tier)) for prefix in source.tokens}
         outcome: Outcome[Row] = Outcome(notes=source.notes, counts=source.counts)
+        for name in () if self.overwrite else names.values():
+            if lacking := forgotten_options(record.Record.settings_for(file.grid, name), self._options(source)):
+                outcome.notes.append(f'the tier "{name}" of {file.path} was measured with {lacking}. This run is not.')
         try:
             labels = Labels(self.negative, self.positive)
             updates = [TierUpdate(source, prefix, names[prefix], labels, overwrite=self.overwrite) for prefix in names]
@@ -163,7 +166,7 @@ class Predictor:
         else:
             file = WorkFile.open(recording, self.out_dir, self.encoding)
             source = sources.from_tiers(file.grid, recording, selection)
-            source.notes += changed_words(recording, file.grid, self.encoding)
+            source.notes += outdated_alignment(recording, file.grid, self.encoding, self.channel)
         if len(source.prefixes) > 1 and tiers.split(self.tier)[0]:
             raise VotError(f'{recording.textgrid} has several speakers, and --tier "{self.tier}" names one. Drop that.')
         return file, source
@@ -187,7 +190,8 @@ class Predictor:
         return timeline
 
     def _options(self, source: TokenSource) -> dict[str, str]:
-        return source.settings | ({"detect": "yes"} if self.detect else {})
+        sign = {"sign": "positive"} if not self.signed else {} if self.use_labels else {"sign": "sound"}
+        return source.settings | sign | ({"detect": "yes"} if self.detect else {})
 
     def _save(self, file: WorkFile, source: TokenSource, updates: list[TierUpdate]) -> None:
         grid, settings = source.grid, self._options(source) | file.settings

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from vottool.review.entries import REVIEWED, Entry
+from vottool.tokens.status import Status
 
 _MOST_NAMED = 5
 _VERDICTS = {
@@ -18,6 +19,8 @@ _VERDICTS = {
 
 def methods(entries: Sequence[Entry]) -> str:
     """Plain text. It claims no more than the table shows: marks with no record may be anyone's."""
+    unsaid = sum(entry.status == Status.NOT_SAID for entry in entries)
+    entries = [entry for entry in entries if entry.status != Status.NOT_SAID]
     reviews, total = Counter(entry.review or "unknown" for entry in entries), len(entries)
     stops = f"{_counted(total, 'stop')} from {_counted(len({entry.speaker for entry in entries}), 'speaker')}"
     tool = " ".join(filter(None, ("vottool", _named([entry.version for entry in entries]))))
@@ -25,6 +28,8 @@ def methods(entries: Sequence[Entry]) -> str:
         sentences = [f"Voice onset time was measured automatically with {tool} (model {models}) in {stops}."]
     else:
         sentences = [f"Voice onset time was read with {tool} from the marks of {stops}."]
+    if unsaid:
+        sentences.append(f"The transcripts had {_counted(unsaid, 'further stop')} in words that were not heard.")
     if reviewed := sum(reviews[review] for review in REVIEWED):
         verdicts = _joined(
             [f"{reviews[name]:,} {_were(reviews[name])} {_VERDICTS[name]}" for name in REVIEWED if reviews[name]]

@@ -38,6 +38,8 @@ def pressed(button: Button, grid: TextGrid, recording: Recording, tier_name: str
         return grid.with_tier(
             tier.edited(marked.intervals, [Interval(marked.marks.burst, marked.marks.voicing, "pos")])
         )
+    if end <= start:  # a word that was not said has no interval to hold a note, and no value to check
+        return grid
     record, entry = Record.of(grid, tier.name), token.entry or Entry(start, end)
     remark = entry.note.partition(" ")[2] if verdict(entry.note) else entry.note
     noted = entry._replace(note=f"{'x' if button == 'exclude' else 'ok'} {remark}".strip())

@@ -60,7 +60,8 @@ class MarkTier:
             )
         closures = [tier for tier in source.grid.named(tier.name.rstrip() + CLOSURE_SUFFIX) if tier.points]
         self._closures = [point.start for point in closures[0].intervals] if closures else None
-        self._bursts = [each.marks.burst for each in self.marked]
+        firsts = (entry.first.marks for entry in self.record.entries if entry.first)
+        self._bursts = sorted({each.marks.burst for each in self.marked} | {marks.burst for marks in firsts if marks})
 
     def held(self, tokens: Sequence[Token] = ()) -> list[Held]:
         """Each of `tokens`, then one for each entry of the record, and each mark, that belongs to none of them."""
@@ -155,8 +156,10 @@ class MarkTier:
         if marked is None and before:
             return _without_marks(base, Status.UNMARKED)
         unchanged = Review.CHECKED if said == "checked" or (marked and marked.checked) else base.review
-        if marked is None:
-            return base._replace(review=unchanged)
+        if marked is None:  # a burst with no voicing after it has only its closure in a tier
+            marks = base.marks and base.marks._replace(closure=self._closure(base.marks, base.marks))
+            moved = not same_marks(marks, base.marks)
+            return base._replace(marks=marks, review=Review.MOVED) if moved else base._replace(review=unchanged)
         marks = marked.marks._replace(closure=self._closure(marked.marks, before))
         if before and same_marks(marks, before):
             return base._replace(review=unchanged)
@@ -178,8 +181,9 @@ class MarkTier:
         near = bisect_left(self._closures, (first or 0) - _UNMOVED)
         if first is not None and near < len(self._closures) and self._closures[near] < first + _UNMOVED:
             return first
-        earlier = bisect_left(self._bursts, marks.burst)
-        earliest = max(marks.burst - _LONGEST_CLOSURE, self._bursts[earlier - 1] if earlier else -float("inf"))
+        reach = marks.burst - _LONGEST_CLOSURE
+        bursts = self._bursts[bisect_left(self._bursts, reach) : bisect_left(self._bursts, marks.burst - _UNMOVED)]
+        earliest = max((burst for burst in bursts if not before or burst != before.burst), default=reach)
         inside = self._closures[bisect_right(self._closures, earliest) : bisect_left(self._closures, marks.burst)]
         return inside[-1] if inside else None
 
@@ -207,4 +211,10 @@ def _first_marks(entry: Entry | None) -> Marks | None:
 
 
 def _without_marks(first: Measurement, status: Status) -> Measurement:
-    return Measurement(status, confidence=first.confidence, channel=first.channel, review=Review.EXCLUDED)
+    return Measurement(
+        status,
+        confidence=first.confidence,
+        p_prevoiced=first.p_prevoiced,
+        channel=first.channel,
+        review=Review.EXCLUDED,
+    )

@@ -148,7 +148,7 @@ def _label(entry: Entry) -> str:
 
 def _entries(interval: Interval) -> list[Entry]:
     """There is one, unless a boundary has been removed. What cannot be read is kept as the user's note."""
-    note = " ".join(_GROUP.sub(" ", interval.label).split())
+    note = " ".join(_GROUP.sub(" ", interval.label).split()).removeprefix("auto ")
     try:
         groups = [_parsed(group) for group in _GROUP.findall(interval.label) if group.startswith("token=")]
         if not all(name in _ENTRY_FIELDS for fields in groups for name in fields):

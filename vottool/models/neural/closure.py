@@ -14,7 +14,7 @@ from vottool.tokens.marks import CLOSURE_VOICING
 
 # What a voiceless label takes from the log-odds of each kind of prevoicing. A /p t k/ is often voiced by the sound
 # before it, and hardly ever starts a voice bar of its own, which is also what a room's rumble sounds like.
-CARRIED_PRIOR, LEAD_PRIOR = 2.5, 5.0
+CARRIED_PRIOR, LEAD_PRIOR = 3.5, 5.0
 _IF_VOICELESS = np.exp([0, 0, -LEAD_PRIOR, -CARRIED_PRIOR])
 _SHORTEST_PREVOICING, _SHORTEST_CLOSURE, LONGEST_CLOSURE = 5, 8, 300
 _THROUGHOUT = 0.8  # a closure with this share voiced is `carried`, even where its label keeps the VOT positive

@@ -42,7 +42,7 @@ def lessons(monkeypatch, examples):
     def train(taught, **options):
         found.append(lesson := SimpleNamespace(taught=[e.token for e in taught], tested=[]))
 
-        def measure(clip, signed, voiceless):
+        def measure(clip, **options):
             lesson.tested.append(by_clip[clip.samples.tobytes()].token)
             return Measurement(Status.NO_STOP)
 

@@ -19,6 +19,7 @@ from vottool.models.neural import network
 from vottool.models.neural.closure import CARRIED_PRIOR, LEAD_PRIOR
 from vottool.models.neural.decode import decode
 from vottool.models.search import Limits
+from vottool.tokens.token import Token
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0" / "adapted.npz"
 BURST = synthetic.FIRST_BURST
@@ -169,3 +170,11 @@ def test_a_faint_burst_counts_only_before_a_voiced_sound_in_its_window(model):
         return model.has_burst(decode(outputs, clip, Limits(), network.LATEST, signed=True, voiceless=False))
 
     assert (has_burst(250), has_burst(190)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("label", "measured"), [("d", True), ("G", True), ("t", False), ("stop", False), ("dx", False)]
+)
+def test_a_voiced_label_lets_a_quick_stop_with_a_faint_burst_be_measured(model, label, measured):
+    quick = decoded(5, 200)._replace(closure=155, prevoicing=155, burst_probability=0.1)
+    assert model.has_burst(quick, voiced=Token(0, 1, label, "").voiced) == measured

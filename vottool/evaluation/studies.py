@@ -211,7 +211,7 @@ def _try(experiment: Experiment, pretrained: Model | None, trials: Sequence[_Tri
         for example in examples:
             clip, token = example.clip, example.token
             for model, tested in zip(models, results, strict=True):
-                found = model.measure(clip, signed=not experiment.lag, voiceless=token.voiceless)
+                found = model.measure(clip, signed=not experiment.lag, voiceless=token.voiceless, voiced=token.voiced)
                 tested[index].append(Pair(example.file, token, example.marks, found.marks))
     return [list(map(as_lags, tested)) for tested in results] if experiment.lag else results
 

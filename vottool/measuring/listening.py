@@ -83,5 +83,5 @@ class Listener:
         """Seek the burst in the clip's window, or in those frames of it."""
         if part is not None:
             clip = replace(clip, window=part).narrowed(*self.model.limits.margins)
-        voiceless = self.use_labels and token.voiceless
-        return self.model.measure(clip, signed=self.signed, presumed=presumed, voiceless=voiceless)
+        voiceless, voiced = self.use_labels and token.voiceless, self.use_labels and token.voiced
+        return self.model.measure(clip, signed=self.signed, presumed=presumed, voiceless=voiceless, voiced=voiced)

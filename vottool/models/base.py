@@ -31,22 +31,23 @@ class Model(ABC):
     def search(self, clip: Clip, *, signed: bool = True, voiceless: bool = False) -> tuple[Answer, Clip]:
         """The best landmarks, and the part of the clip whose frames they count."""
 
-    def has_burst(self, answer: Answer, *, presumed: bool = True) -> bool:
+    def has_burst(self, answer: Answer, *, presumed: bool = True, voiced: bool = False) -> bool:
         """Whether the answer's burst is likely enough to be measured."""
         return True
 
     def measure(
-        self, clip: Clip, *, signed: bool = True, presumed: bool = True, voiceless: bool = False
+        self, clip: Clip, *, signed: bool = True, presumed: bool = True, voiceless: bool = False, voiced: bool = False
     ) -> Measurement:
         """Unless `signed`, prevoicing is ignored and VOT is the lag. A `presumed` stop is denied only when sure.
 
         `voiceless` says that the token is labelled as a voiceless stop, so that prevoicing needs stronger evidence.
+        `voiced` says that it is labelled as a voiced one, so that a short voiced closure is less likely to be a flap.
         """
         if problem := obstacle(clip, self.limits):
             return Measurement(problem)
         answer, clip = self.search(clip, signed=signed, voiceless=voiceless)
         knows_release = answer.constricted is not None
-        if not self.has_burst(answer, presumed=presumed):
+        if not self.has_burst(answer, presumed=presumed, voiced=voiced):
             status = Status.NO_RELEASE if presumed and answer.constricted else Status.NO_STOP
             return Measurement(status, release="none" if knows_release else None)
         closure, prevoicing, voicing = (

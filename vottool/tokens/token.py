@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from vottool.tokens.alignment import Context
-from vottool.tokens.phones import is_voiceless_stop
+from vottool.tokens.phones import is_stop, is_voiceless_stop
 
 _PAD_BEFORE, _PAD_AFTER = 0.03, 0.03  # seconds by which an aligner may miss the burst
 
@@ -34,3 +34,8 @@ class Token(NamedTuple):
     def voiceless(self) -> bool:
         """Whether its label is that of a voiceless stop."""
         return is_voiceless_stop(self.phone)
+
+    @property
+    def voiced(self) -> bool:
+        """Whether its label is that of a voiced stop."""
+        return is_stop(self.phone) and not self.voiceless

@@ -18,6 +18,7 @@ from vottool.models.search import Answer
 # The least probability at which a burst is measured. Where someone has said that there is a stop, and a voiced sound
 # begins in its window, a faint one will do. The end of a flap, or the next consonant, is easily taken for a burst.
 _PRESUMED_BURST, _LIKELY_BURST, _CLEAR_BURST = 0.01, 0.3, 0.6
+_QUICK_VOICED_BURST = 0.03  # a /b d g/ in running speech often has a closure as short as a flap's
 _LONGEST_FLAP = 35
 _LOUDEST_PAUSE = 0.15  # of the token's amplitude
 
@@ -73,11 +74,12 @@ class NeuralModel(Model):
             closure = min(closure, burst - 1) if prevoicing is None else min(closure, prevoicing)
         return found._replace(closure=closure, prevoicing=prevoicing, burst=burst, voicing=voicing)
 
-    def has_burst(self, answer: Answer, *, presumed: bool = True) -> bool:
+    def has_burst(self, answer: Answer, *, presumed: bool = True, voiced: bool = False) -> bool:
         if not answer.opens:
             return answer.burst_probability >= _CLEAR_BURST
-        like_a_flap = answer.closure is not None and answer.burst - answer.closure < _LONGEST_FLAP
-        return answer.burst_probability >= (_PRESUMED_BURST if presumed and not like_a_flap else _LIKELY_BURST)
+        if presumed and answer.closure is not None and answer.burst - answer.closure < _LONGEST_FLAP:
+            return answer.burst_probability >= (_QUICK_VOICED_BURST if voiced else _LIKELY_BURST)
+        return answer.burst_probability >= (_PRESUMED_BURST if presumed else _LIKELY_BURST)
 
     def _once(self, clip: Clip, signed: bool, voiceless: bool) -> Hearing:
         run = network.NumpyOperations(self.weights)

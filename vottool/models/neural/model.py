@@ -95,5 +95,7 @@ class NeuralModel(Model):
 def _begins_in_a_pause(clip: Clip, part: Clip, answer: Answer) -> bool:
     """A part that is cut inside a long closure seems to, but then there is speech just before it."""
     cut = round(clip.frame(part.start))
-    earlier = clip.samples[max(0, cut + round(answer.burst) - LONGEST_CLOSURE) * HOP : (cut + BLOCK) * HOP]
-    return not len(earlier) or bool(np.ptp(earlier) < _LOUDEST_PAUSE * np.ptp(part.samples))
+    first = max(clip.recorded.start, cut + round(answer.burst) - LONGEST_CLOSURE)
+    if first >= cut:  # the part holds all that matters
+        return True
+    return bool(np.ptp(clip.samples[first * HOP : (cut + BLOCK) * HOP]) < _LOUDEST_PAUSE * np.ptp(part.samples))

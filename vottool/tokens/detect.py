@@ -125,8 +125,13 @@ def _words(contour: Contour, vowels: list[slice], floor: Array, speech: Speech) 
         peak = contour.body[max(0, before.stop - 30) : after.start + 30].max()
         silences = _silences(contour, slice(before.stop, after.start), floor, peak)
         silence = max(silences, key=len, default=range(0))
-        if len(silence) >= _SURE_PAUSE or after.start - before.stop > _FURTHEST_VOWELS:
+        if after.start - before.stop > _FURTHEST_VOWELS:
             words.append(after)
+        elif len(silence) >= _SURE_PAUSE:
+            words.append(after)
+            # That counts a vowel's fading end as silence. A listener would call the pause shorter, and may doubt it.
+            still = max(_silences(contour, slice(before.stop, after.start), floor, -np.inf), key=len, default=range(0))
+            speech.split += [still.start * STEP_MS] if _LONG_CLOSURE < len(still) < _SURE_PAUSE else []
         elif len(silence) >= _SHORTEST_PAUSE and silence.start - words[-1].start >= _FIRST_SYLLABLE:
             words.append(after)
             speech.split.append(silence.start * STEP_MS)

@@ -31,6 +31,12 @@ def test_words_give_the_values_that_an_aligners_tiers_give(run, folder, tmp_path
     assert {"words", "phones", "auto_vot"} <= set(tier_names(folder / "list.TextGrid"))
 
 
+def test_the_release_of_the_word_before_is_passed_over(run, tmp_path):
+    rows = run("predict", EXAMPLES.parent / "demo/recordings/s02", "--language", "en", "--out-dir", tmp_path).rows
+    assert (rows[3]["word"], rows[3]["status"]) == ("pie", "ok")
+    assert float(rows[3]["burst"]) == pytest.approx(1.094, abs=0.005)
+
+
 def test_a_rerun_keeps_the_alignment_and_the_corrections(run, folder):
     run("predict", folder, "--language", "en")
     edit_tier(folder / "list.TextGrid", "words", 0, label="pi")

@@ -15,6 +15,7 @@ from vottool.tokens.token import Token
 from vottool.tokens.wordwindows import Word
 
 _SHORTEST_SYLLABLE_MS = 120  # from one burst to the next
+_SHORTEST_CLOSURE_MS = 20
 _SURE = 0.5
 
 
@@ -47,6 +48,8 @@ class Listener:
             if initial.marks or word.begins_with_stop or not self.any_position:
                 return initial
         measurement = self._hear(token, clip)
+        if measurement.status == Status.NO_VOICING and token.aligned and token.context.next_vowel:
+            measurement = self._after_another_release(token, clip, measurement)
         if token.context.position in ("medial", "final") and measurement.marks:
             return self._later_stop(token, clip, measurement)
         return measurement
@@ -65,6 +68,13 @@ class Listener:
             if earlier.marks and earlier.marks.end < measurement.marks.start and (earlier.confidence or 0) > _SURE:
                 return earlier
         return measurement
+
+    def _after_another_release(self, token: Token, clip: Clip, voiceless: Measurement) -> Measurement:
+        """A stop before a vowel should have voicing. A burst with none may end the word before, as in "big pie"."""
+        assert voiceless.marks
+        rest = range(round(clip.frame(voiceless.marks.burst)) + _SHORTEST_CLOSURE_MS, clip.window.stop)
+        later = self._hear(token, clip, rest, presumed=False) if rest else voiceless
+        return later if later.status == Status.OK else voiceless
 
     def _later_stop(self, token: Token, clip: Clip, measurement: Measurement) -> Measurement:
         """A stop inside a word cannot break a silence. One that does is the word's first, so listen on after it."""

@@ -21,6 +21,7 @@ _PRESUMED_BURST, _LIKELY_BURST, _CLEAR_BURST = 0.01, 0.3, 0.6
 _QUICK_VOICED_BURST = 0.03  # a /b d g/ in running speech often has a closure as short as a flap's
 _LONGEST_FLAP = 35
 _LOUDEST_PAUSE = 0.15  # of the token's amplitude
+_SPEECH_HEARD = 80  # frames of the sound before a closure
 
 VOICING_HABITS = "voicing_habits"  # among an adapted model's weights: those of `Hearing.cues`, in milliseconds
 _LARGEST_HABIT = 10
@@ -48,13 +49,12 @@ class NeuralModel(Model):
 
     def hear(self, clip: Clip, *, signed: bool = True, voiceless: bool = False) -> tuple[Hearing, Clip]:
         """Listen close round the window first, as that is enough for most tokens and costs half as much."""
-        part = clip.narrowed(*self.architecture.usual_margins)
+        before, after = self.architecture.usual_margins
+        part = clip.narrowed(max(before, _back_to_speech(clip) if self.architecture.hears_closure else 0), after)
         hearing = self._once(part, signed, voiceless)
         answer, clearance = hearing.answer, self.architecture.clearance
         clear = answer.voicing is not None and answer.voicing < part.frames - clearance
         clear &= all(onset is None or onset > clearance for onset in (answer.prevoicing, answer.closure))
-        if self.architecture.hears_closure and answer.closure is None:
-            clear &= _begins_in_a_pause(clip, part, answer)
         if part.frames == clip.frames or (clear and answer.burst_probability > 0.5):
             return hearing, part
         return self._once(clip, signed, voiceless), clip
@@ -92,10 +92,13 @@ class NeuralModel(Model):
         return Hearing(found, cues, clip.recorded)
 
 
-def _begins_in_a_pause(clip: Clip, part: Clip, answer: Answer) -> bool:
-    """A part that is cut inside a long closure seems to, but then there is speech just before it."""
-    cut = round(clip.frame(part.start))
-    first = max(clip.recorded.start, cut + round(answer.burst) - LONGEST_CLOSURE)
-    if first >= cut:  # the part holds all that matters
-        return True
-    return bool(np.ptp(clip.samples[first * HOP : (cut + BLOCK) * HOP]) < _LOUDEST_PAUSE * np.ptp(part.samples))
+def _back_to_speech(clip: Clip) -> int:
+    """The frames before the window that take in the end of the last sound, or 0 if that is too long ago.
+
+    A part that began inside a long closure would seem to begin in a pause.
+    """
+    swings = np.ptp(clip.samples.reshape(-1, BLOCK * HOP), axis=1)
+    window = clip.window.start // BLOCK
+    first = max(0, window - LONGEST_CLOSURE // BLOCK)
+    loud = np.flatnonzero(swings[first:window] > _LOUDEST_PAUSE * swings[window:].max())
+    return (window - first - int(loud[-1])) * BLOCK + _SPEECH_HEARD if len(loud) else 0

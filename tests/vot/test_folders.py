@@ -24,6 +24,18 @@ def test_awkward_names(tmp_path, run):
     assert written == ["a b/声 音.TextGrid", "loud.textgrid", "one/x.TextGrid", "two/x.TextGrid", "v1.2.take.TextGrid"]
 
 
+def test_an_earlier_out_dir_inside_the_corpus_does_not_double_its_stops(tmp_path, run):
+    for speaker in ("ana", "ben"):
+        synthetic.recording(tmp_path / speaker / "a.wav", [60])
+    first = run("predict", tmp_path, "--out-dir", tmp_path / "first").rows
+    for options in (("--out-dir", tmp_path / "second"), ()):
+        again = run("predict", tmp_path, *options)
+        assert again.rows == first and "copies from an earlier --out-dir" in again.stderr
+    exported = run("export", tmp_path, code=1)
+    assert exported.rows == first and "(4 in all)" in exported.stderr
+    assert run("export", tmp_path / "first").rows == first
+
+
 def test_unpaired_files_are_named_and_never_paired_across_speakers(tmp_path, run):
     for name in ("ana/a", "ana/b", "ben/a", "ben/b"):
         synthetic.recording(tmp_path / f"{name}.wav", [60])

@@ -13,6 +13,7 @@ from vottool.files.corpus import Recording
 from vottool.files.textgrid import TextGrid
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
+from vottool.tokens import discovery
 from vottool.tokens.timeline import Timeline
 from vottool.tokens.workfile import WorkFile
 
@@ -28,7 +29,7 @@ def run(
 ) -> Iterator[Outcome[Path]]:
     """An outcome for each recording, as soon as its TextGrid is written. Its value is that TextGrid."""
     out_dir = None if out_dir is None else corpus.as_list(out_dir)[0]
-    found = corpus.find(paths, audio_dir=audio_dir, need="audio", skip=out_dir)
+    found = discovery.find(paths, audio_dir=audio_dir, need="audio", skip=out_dir)
     return each_recording(functools.partial(_recording, aligner, out_dir), found, workers, progress)
 
 

@@ -14,7 +14,7 @@ from vottool.files.corpus import Recording
 from vottool.files.textgrid import Interval, Tier
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
-from vottool.tokens import record, sources, speakers, tiers, workfile
+from vottool.tokens import discovery, sources, speakers, tiers, workfile
 from vottool.tokens.held import MarkTier
 from vottool.tokens.labels import Labels
 from vottool.tokens.marks import Marks
@@ -57,7 +57,7 @@ def pair_marks(
     >>> pair.token.speaker, round(pair.manual_ms), abs(pair.automatic_ms - pair.manual_ms) < 10, outcome.failures
     ('s1', 15, True, [])
     """
-    found = corpus.find(paths, need="textgrid", recorded_at=record.recorded_at)
+    found = discovery.find(paths, need="textgrid")
     names = _Names(vot_tier, tier, tuple(rater_tiers), Labels(tuple(negative), tuple(positive)), encoding)
     job = functools.partial(_from_recording, names=names, selection=(selection or Selection()).over(found, encoding))
     return Outcome.gather(each_recording(job, found, workers, progress))

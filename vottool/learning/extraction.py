@@ -14,7 +14,7 @@ from vottool.learning.feature_file import load_examples
 from vottool.models.search import Limits
 from vottool.running.jobs import Outcome, Progress, each_recording
 from vottool.running.parallel import Workers
-from vottool.tokens import record
+from vottool.tokens import discovery
 from vottool.tokens.labels import Labels
 from vottool.tokens.selection import Selection
 
@@ -49,7 +49,7 @@ def extract(
     chosen = reading_options(selection, vot_tier, negative, positive, encoding, channel)
     outcomes = [Outcome(load_examples(path, chosen, alone=stored == given)) for path in stored]
     if others := [path for path in given if path not in stored]:
-        found = corpus.find(others, audio_dir=audio_dir, recorded_at=record.existing_recording)
+        found = discovery.find(others, audio_dir=audio_dir)
         job = functools.partial(
             examples.from_recording,
             selection=(selection or Selection()).over(found, encoding),

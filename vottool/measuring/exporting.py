@@ -17,7 +17,7 @@ from vottool.measuring.staleness import SIGNS, of_one_sign, outdated_alignment
 from vottool.measuring.table import Row
 from vottool.running.jobs import Outcome, Progress, Spread
 from vottool.running.parallel import Workers
-from vottool.tokens import record, speakers, tiers, workfile
+from vottool.tokens import discovery, speakers, tiers, workfile
 from vottool.tokens.held import MarkTier
 from vottool.tokens.labels import Labels
 from vottool.tokens.record import Record
@@ -51,7 +51,7 @@ class Exporter:
         self, paths: corpus.Paths, workers: Workers | None = None, progress: Progress | None = None
     ) -> Iterator[Outcome[Row]]:
         """An outcome for each TextGrid. Its notes name the marks that needed a decision."""
-        found = corpus.find(paths, audio_dir=self.audio_dir, need="textgrid", recorded_at=record.recorded_at)
+        found = discovery.find(paths, audio_dir=self.audio_dir, need="textgrid")
         job = functools.partial(self._recording, self.selection.over(found, self.encoding))
         return of_one_sign(self.columns.run(job, found, workers, progress))
 

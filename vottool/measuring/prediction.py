@@ -25,7 +25,7 @@ from vottool.models.base import Model
 from vottool.models.store import load_model
 from vottool.running.jobs import Outcome, Progress, Spread
 from vottool.running.parallel import Workers
-from vottool.tokens import record, sources, tiers
+from vottool.tokens import discovery, record, sources, tiers
 from vottool.tokens.detected import SPEECH_TIER, Detected
 from vottool.tokens.labels import Labels
 from vottool.tokens.selection import Selection
@@ -106,9 +106,7 @@ class Predictor:
         return self.columns.run(job, found, workers, progress)
 
     def _find(self, paths: corpus.Paths, need: corpus.Need) -> corpus.Corpus:
-        return corpus.find(
-            paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir, recorded_at=record.existing_recording
-        )
+        return discovery.find(paths, audio_dir=self.audio_dir, need=need, skip=self.out_dir)
 
     def _ask_for_language(self, paths: corpus.Paths) -> None:
         from vottool.aligning.aligner import has_words_to_align

@@ -12,7 +12,7 @@ from vottool.files.corpus import Recording
 from vottool.files.csvfile import as_text
 from vottool.files.textgrid import comparable
 from vottool.review import sampling
-from vottool.tokens import record
+from vottool.tokens import discovery
 
 _CURE = "Give the folder of the TextGrids, and that of the recordings if they lie apart."
 
@@ -40,7 +40,9 @@ def locate(files: Collection[str], table: Path, paths: corpus.Paths, audio_dir: 
     originals = [root for root in roots if not (root / sampling.TABLE).exists()]
     roots = [root for root in roots if root in given] or originals or roots
     if len(roots) > 1:  # copies from --out-dir have the marks, and know where their recordings are
-        roots = [root for root in roots if any(record.recorded_at(r.textgrid) for r in by_root[root].values())] or roots
+        roots = [
+            root for root in roots if any(discovery.recorded_at(r.textgrid) for r in by_root[root].values())
+        ] or roots
     if len(roots) > 1:
         raise VotError(f"both {roots[0]} and {roots[1]} hold the files of {table}. Give the right folder.")
     return by_root[roots[0]]
@@ -52,7 +54,9 @@ def not_found(file: str) -> str:
 
 def _recordings(given: list[Path], audio_dir: Path | None) -> list[Recording]:
     try:
-        return corpus.find(given, audio_dir=audio_dir, need="audio", recorded_at=record.existing_recording).recordings
+        return corpus.find(
+            given, audio_dir=audio_dir, need="audio", recorded_at=discovery.existing_recording
+        ).recordings
     except UsageError:
         raise
     except VotError:  # there are none, and our caller knows the likelier cure

@@ -23,7 +23,7 @@ from vottool.measuring.table import Row, write_table
 from vottool.review.earlier import Drawn, EarlierSample
 from vottool.running.jobs import Outcome, Progress, Spread, each_recording
 from vottool.running.parallel import Workers
-from vottool.tokens import record, sources, tiers, workfile
+from vottool.tokens import discovery, sources, tiers, workfile
 from vottool.tokens.measurement import Measurement
 from vottool.tokens.selection import Selection
 from vottool.tokens.status import Review, Status
@@ -61,7 +61,7 @@ def sample(
     atomic.check_writable(folder / TABLE)
     avoided = [EarlierSample(path / TABLE if path.is_dir() else path) for path in corpus.as_list(avoid)]
     need: corpus.Need = "both" if copy_audio else "textgrid"
-    found = corpus.find(paths, audio_dir=audio_dir, need=need, recorded_at=record.existing_recording)
+    found = discovery.find(paths, audio_dir=audio_dir, need=need)
     selection = (selection or Selection()).over(found, encoding)
     outcome: Outcome[Row] = Outcome()
     pool = Outcome.gather(each_recording(functools.partial(_tokens, selection, encoding), found, workers, progress))

@@ -6,13 +6,11 @@ run's settings. Words outside the brackets are the user's. docs/formats.md lists
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import re
 import statistics
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -75,7 +73,7 @@ class Record:
     def settings_for(grid: TextGrid, marks_tier: str) -> dict[str, str]:
         """The settings alone, without the cost of reading the entries."""
         found = grid.named(marks_tier.rstrip() + RECORD_SUFFIX)
-        return _settings_in(interval.label for tier in found for interval in tier.intervals)
+        return settings_in(interval.label for tier in found for interval in tier.intervals)
 
     def tier(self, grid: TextGrid, marks_tier: str) -> Tier:
         entries = sorted(self.entries, key=lambda entry: entry.start + entry.end)
@@ -100,25 +98,10 @@ class Record:
 def settings_of(grid: TextGrid) -> dict[str, str]:
     """The settings in the last of the grid's records, for what they all say alike of the file."""
     records = (tier for tier in reversed(grid.tiers) if tier.name.endswith(RECORD_SUFFIX))
-    return _settings_in(interval.label for tier in records for interval in tier.intervals)
+    return settings_in(interval.label for tier in records for interval in tier.intervals)
 
 
-def recorded_at(textgrid: Path) -> Path | None:
-    """Where the TextGrid's recording was when it was measured. It is asked of many files, so it does not parse them."""
-    with contextlib.suppress(OSError, VotError, ValueError):
-        settings = _settings_in([textgrid.read_bytes().replace(b"\0", b"").decode("ascii", "replace")])
-        if "audio_suffix" in settings:
-            folder = (textgrid.parent / settings.get("audio_folder", "")).resolve()
-            return (folder / textgrid.name).with_suffix(settings["audio_suffix"])
-    return None
-
-
-def existing_recording(textgrid: Path) -> Path | None:
-    audio = recorded_at(textgrid)
-    return audio if audio and audio.is_file() else None
-
-
-def _settings_in(labels: Iterable[str]) -> dict[str, str]:
+def settings_in(labels: Iterable[str]) -> dict[str, str]:
     found = next(filter(None, map(_SETTINGS.search, labels)), None)
     settings = _parsed(found[1]) if found else {}
     if (version := settings.get("format", "")).isdecimal() and int(version) > FORMAT_VERSION:

@@ -125,6 +125,13 @@ def test_the_review_is_counted_and_not_listed_again(run, rows, table):
     )
 
 
+def test_the_methods_say_how_often_a_label_outweighed_the_sound(run, rows, table):
+    heard = {"p_prevoiced": [0.9, 0.9, 0.2, 0.999, 0.9], "review": ["auto", "checked", "auto", "auto", "moved"]}
+    page = study(table, rows, vot_ms=[20, 25, 30, -60, 15], phone="t", **heard)
+    run("report", table)
+    assert "2 stops transcribed as voiceless were given a positive VOT" in section(page, "methods")
+
+
 def test_a_confident_token_that_is_unusual_for_its_speaker_is_listed(run, rows, table):
     usual = [16, 18, 19, 20, 21, 22, 23, 25]
     vots = [*usual, 70, *(vot + 50 for vot in usual), -60, *usual, -70, -85, -110, -130]

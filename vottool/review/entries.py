@@ -42,6 +42,7 @@ class Entry(NamedTuple):
     model: str = ""
     version: str = ""
     review: str = ""
+    p_prevoiced: float | None = None
     release: str = ""
     snr_db: float | None = None
     clipped_share: float | None = None

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from vottool.review.entries import REVIEWED, Entry
-from vottool.tokens.status import Status
+from vottool.tokens.phones import is_voiceless_stop
+from vottool.tokens.status import Review, Status
 
 _MOST_NAMED = 5
 _VERDICTS = {
@@ -40,6 +41,11 @@ def methods(entries: Sequence[Entry]) -> str:
     if reviews["unknown"]:
         sentences.append(f"For {_counted(reviews['unknown'], 'stop')} there is no record of a review.")
     kept = [entry for entry in entries if not entry.excluded]
+    if overruled := sum(map(_kept_positive, kept)):
+        sentences.append(
+            f"{_counted(overruled, 'stop')} transcribed as voiceless {_were(overruled)} given a positive VOT "
+            "although the sound alone suggested prevoicing."
+        )
     with_vot = sum(entry.vot_ms is not None and entry.counts for entry in kept)
     burstless = sum(entry.vot_ms is None and entry.release == "none" for entry in kept)
     lost = {"had no release burst": burstless, "could not be measured": len(kept) - with_vot - burstless}
@@ -47,6 +53,12 @@ def methods(entries: Sequence[Entry]) -> str:
         reasons = _joined([f"{count:,} {why}" for why, count in lost.items() if count])
         sentences.append(f"Of the stops{' that were not excluded' * (len(kept) < total)}, {reasons}.")
     return " ".join([*sentences, f"This left {_counted(with_vot, 'stop')} with a VOT."])
+
+
+def _kept_positive(entry: Entry) -> bool:
+    """Whether the sign goes against the sound, and no person has moved the marks."""
+    against_sound = (entry.p_prevoiced or 0) > 0.5 and (entry.vot_ms or 0) > 0
+    return against_sound and entry.review in (Review.AUTO, Review.CHECKED) and is_voiceless_stop(entry.phone)
 
 
 def _named(cells: list[str]) -> str:

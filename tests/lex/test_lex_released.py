@@ -31,3 +31,12 @@ def test_word_counts_of_format_1_keep_their_scores_under_another_lexicon():
         [(word, round(score, 3)) for word, score in guesses] for guesses in model.predict(["ax n", "dh ax"], top=2)
     ]
     assert found == [[("and", 1.107), ("an", -1.091)], [("the", -1.391), ("that", -3.779)]]
+
+
+def test_a_model_of_format_2_keeps_its_scores():
+    """format2.npz is version 0.2.0's default model of the made-up tokens of conftest.py."""
+    found = lexaccess.load_model(RELEASED / "format2.npz").predict(["ax n", "w aa dx er"], top=2)
+    assert [[(word, round(score, 2)) for word, score in guesses] for guesses in found] == [
+        [("and", 2.34), ("an", -0.87)],
+        [("water", 0.01), ("butter", -5.38)],
+    ]

@@ -9,20 +9,19 @@ import pytest
 import vottool
 
 ROOT = Path(__file__).parents[2]
-STORED = ROOT / "tests" / "released" / "0.1.0"
+RELEASED = ROOT / "tests" / "released"
 # A tier of 0.1.0 holds times alone.
 NOT_IN_A_TIER = ("channel", "confidence", "closure_voicing", "model")
 
 
-@pytest.fixture
-def corpus(tmp_path):
-    shutil.copy(STORED / "synthetic_words.TextGrid", tmp_path)
-    shutil.copy(ROOT / "examples" / "synthetic_words.wav", tmp_path)
-    return tmp_path
+def corpus_of(version, folder):
+    shutil.copy(RELEASED / version / "synthetic_words.TextGrid", folder)
+    shutil.copy(ROOT / "examples" / "synthetic_words.wav", folder)
+    return folder
 
 
-def stored_table(name):
-    with (STORED / name).open(encoding="utf-8-sig", newline="") as stream:
+def stored_table(version, name):
+    with (RELEASED / version / f"{name}.csv").open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
 
 
@@ -30,28 +29,33 @@ def assert_same_table(rows, stored, ignored=()):
     """New columns may follow the released ones. Machines may round the last digit differently."""
     assert list(rows[0])[: len(stored[0])] == list(stored[0])
     last_digit = {"burst": 1e-4, "voicing": 1e-4, "vot_ms": 0.1, "lag_ms": 0.1, "confidence": 1e-3}
+    last_digit |= {"p_prevoiced": 1e-3, "snr_db": 0.1, "decay_db": 0.1}
     for row, wanted in zip(rows, stored, strict=True):
         for column in wanted.keys() - {"version", *ignored}:
-            if column in last_digit:
+            if column in last_digit and wanted[column]:
                 assert float(row[column]) == pytest.approx(float(wanted[column]), abs=1.01 * last_digit[column])
             else:
                 assert row[column] == wanted[column], column
 
 
-@pytest.mark.parametrize("name", ["adapted", "paper"])
-def test_a_stored_model_gives_its_table(run, corpus, name):
-    rows = run("predict", corpus, "--model", STORED / f"{name}.npz", "--tier", "other").rows
-    assert_same_table(rows, stored_table(f"{name}.csv"))
+@pytest.mark.parametrize(("version", "name"), [("0.1.0", "adapted"), ("0.1.0", "paper"), ("0.2.0", "adapted")])
+def test_a_stored_model_gives_its_table(run, tmp_path, version, name):
+    model = RELEASED / version / f"{name}.npz"
+    rows = run("predict", corpus_of(version, tmp_path), "--model", model, "--tier", "other").rows
+    assert_same_table(rows, stored_table(version, name))
 
 
-def test_a_stored_tier_gives_its_times(run, corpus):
-    assert_same_table(run("export", corpus).rows, stored_table("default.csv"), NOT_IN_A_TIER)
+@pytest.mark.parametrize(("version", "ignored"), [("0.1.0", NOT_IN_A_TIER), ("0.2.0", ())])
+def test_a_stored_tier_gives_its_table(run, tmp_path, version, ignored):
+    assert_same_table(run("export", corpus_of(version, tmp_path)).rows, stored_table(version, "default"), ignored)
 
 
-def test_a_stored_feature_file_opens_whole_and_trains():
-    examples = vottool.extract(STORED / "words.features").values
+@pytest.mark.parametrize("version", ["0.1.0", "0.2.0"])
+def test_a_stored_feature_file_opens_whole_and_trains(version):
+    examples = vottool.extract(RELEASED / version / "words.features").values
     found = [(e.token.context.word, e.token.phone, e.marks.burst, e.marks.voicing) for e in examples]
-    marked = [(r["word"], r["phone"], float(r["burst"]), float(r["voicing"])) for r in stored_table("default.csv")]
+    rows = [row for row in stored_table(version, "default") if row.get("review") not in ("auto", "excluded")]
+    marked = [(row["word"], row["phone"], float(row["burst"]), float(row["voicing"])) for row in rows]
     assert found == marked
     model = vottool.train(examples, features="paper").model
     for example in examples:  # the sound still lines up with the marks

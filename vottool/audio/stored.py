@@ -15,6 +15,7 @@ _BITS |= dict.fromkeys(["PCM_24", "PCM_32", "FLOAT", "DOUBLE"], 24)
 _WRONG_SIZE = re.compile(r"^\s*(?:data|SSND) : (\d+) \(should be (\d+)\)", re.MULTILINE)
 _SIZE_UNKNOWN = 2**31 - 2**24 - 2**12  # programs that stream a file write some such huge size
 _LENGTH_UNKNOWN = 2**62
+_STEP_OF_16_BITS = np.float32(2**-15)
 
 
 class Stored:
@@ -25,6 +26,7 @@ class Stored:
         self.channels: int = file.channels
         self.length: int = file.frames  # in samples
         self.bits = _BITS[file.subtype]  # for a copy
+        self._read_as = "int16" if file.subtype == "PCM_16" else "float32"  # NumPy converts four times as fast
         sizes = _WRONG_SIZE.search(file.extra_info)
         stated, held = (int(sizes[1]), int(sizes[2])) if sizes else (0, 0)
         cut_short = "is cut short: it holds less than its header says. Restore it if you can."
@@ -37,12 +39,12 @@ class Stored:
         """(samples, channels), with NaN for samples that cannot be decoded."""
         try:
             self._file.seek(start)
-            samples: Array = self._file.read(count, dtype="float32", always_2d=True)
+            samples: Array = self._file.read(count, dtype=self._read_as, always_2d=True)
         except soundfile.LibsndfileError:
             self._file.close()  # a decoder that has failed may not seek again
             self._file = soundfile.SoundFile(self._path)
             return np.full((count, self.channels), np.nan, np.float32)
-        return samples
+        return samples * _STEP_OF_16_BITS if self._read_as == "int16" else samples
 
     def close(self) -> None:
         self._file.close()

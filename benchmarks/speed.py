@@ -88,7 +88,7 @@ class OurCases:
         listed = self.scaled(1_000)
         yield replace(
             self.predict("detect", "`--detect`, a word list, one job", word_list, listed, "--detect", *ONE_JOB),
-            may_miss=0.1,
+            may_miss=0.03,
         )
 
     def starting(self) -> Iterator[Case]:

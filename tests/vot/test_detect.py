@@ -1,5 +1,7 @@
 """`--detect`: words are found by their vowels, and the stop that begins each is measured."""
 
+import re
+
 import numpy as np
 import pytest
 import synthetic
@@ -46,6 +48,21 @@ def test_a_noise_before_the_word_is_not_its_stop(detect, kind, before):
     result = detect((1.2 - before, OTHER_SOUNDS[kind]), (1.2, syllable(60)))
     assert result.bursts == pytest.approx([1.2], abs=0.003)
     assert "noises with no vowel (1)" in result.stderr
+
+
+@pytest.mark.parametrize("vowel_ms", [50, 90])
+def test_a_short_vowel_after_aspiration_is_not_a_knock(detect, vowel_ms):
+    word, voicing = syllable(60)[: (60 + vowel_ms) * RATE // 1000], 60 * RATE // 1000
+    word[:voicing] *= 0.3
+    word[voicing:] = synthetic.vowel(0.3)[1600:][: len(word) - voicing] * np.linspace(1, 0.3, len(word) - voicing)
+    assert detect((0.5, word), (1.5, syllable(60))).bursts == pytest.approx([0.5, 1.5], abs=0.003)
+
+
+def test_a_loud_sound_that_may_be_a_word_is_named_and_a_click_is_not(detect):
+    hiss = 0.15 * np.diff(NOISE)
+    result = detect((0.3, OTHER_SOUNDS["click"]), (1, syllable(60)), (2, hiss))
+    assert result.bursts == pytest.approx([1], abs=0.003)
+    assert re.search(r"no clear vowel at 2\.\d+ s\. ", result.stderr)
 
 
 def test_a_voice_in_the_background_is_counted_and_not_measured(detect):

@@ -19,8 +19,10 @@ from vottool.tokens import onsets
 _ABOVE_NOISE_DB, _BELOW_PEAK_DB = 10, 38  # a step has sound if it is within both
 _FAINT_DB = 18  # a voice this far under the recording's louder words is in the background
 _INAUDIBLE_DB = 48  # under the loudest vowel
+_ASPIRATION_DB = 35  # how far it may lie under its vowel
 _CREAK_DB = 8  # how far a creaky vowel may lie under the loudest speech, and vary within itself
-_SHORTEST_WORD = 5  # of voicing within 10 dB of its peak
+_SHORTEST_WORD = 4  # of voicing within 10 dB of its peak
+_WORDLIKE = 6  # a click is loud for less
 _SURE_PAUSE, _SHORTEST_PAUSE, _LONG_CLOSURE = 25, 15, 12  # of silence between two vowels
 _FIRST_SYLLABLE = 20  # a vowel shorter than this, before a doubtful pause, leads into a long stop as in "pappa"
 _NEXT_SYLLABLE = 22  # from the start of a very short vowel to that of the next
@@ -41,6 +43,7 @@ class Speech:
     stretches: list[Stretch] = field(default_factory=list)
     split: list[int] = field(default_factory=list)  # silences, by their start in ms, that might be closures
     joined: list[int] = field(default_factory=list)  # and those that might be pauses
+    wordlike: list[int] = field(default_factory=list)  # sounds with no vowel that might be creaky or whispered words
     left_out: Counter[str] = field(default_factory=Counter)  # other sounds, by kind
 
 
@@ -54,7 +57,7 @@ def find(contour: Contour) -> Speech:
         noise = np.minimum(noise, sounding.max() - _BELOW_PEAK_DB)
     floor = noise + _ABOVE_NOISE_DB
     contour = Contour(contour.levels, (contour.periodic | _creak(contour, floor)) & (contour.formants > floor[1]))
-    vowels = _vowels(contour)
+    vowels = _vowels(contour, floor)
     if not vowels:
         return speech
     long_enough = min(2 * _SHORTEST_WORD, max(vowel.stop - vowel.start for vowel in vowels))
@@ -71,7 +74,9 @@ def find(contour: Contour) -> Speech:
     near = [word for word, peak in zip(words, peaks, strict=True) if peak >= faint]
     speech.stretches = _stretches(contour, near, floor)
     speech.left_out["faint voices"] = len(words) - len(near)
-    speech.left_out["noises with no vowel"] = _other_sounds(contour, speech.stretches, faint, floor)
+    others = _other_sounds(contour, speech.stretches, faint, floor)
+    speech.left_out["noises with no vowel"] = len(others)
+    speech.wordlike = [int(steps[0]) * STEP_MS for steps in others if len(steps) >= _WORDLIKE]
     return speech
 
 
@@ -95,10 +100,10 @@ def _creak(contour: Contour, floor: Array) -> Array:
     return creak
 
 
-def _vowels(contour: Contour) -> list[slice]:
-    """The periodic stretches, but for knocks that ring: those start at once and then only fade.
+def _vowels(contour: Contour, floor: Array) -> list[slice]:
+    """The periodic stretches, but for knocks that ring: those start at once, out of silence, and then only fade.
 
-    So may a short first syllable, but the next vowel soon follows that.
+    A short vowel may start and fade as fast, but it follows its stop's aspiration, or the next vowel soon follows it.
     """
     found, body = runs(contour.periodic, onsets.SHORTEST_VOWEL), contour.body
 
@@ -106,6 +111,9 @@ def _vowels(contour: Contour) -> list[slice]:
         start = max(0, sound.start - 3)
         peak = start + int(body[start : sound.stop].argmax())
         if not 2 <= peak < len(body) - 13:
+            return False
+        lead_in = contour.formants[max(0, peak - 6) : peak - 2].max(initial=-np.inf)
+        if lead_in > max(floor[1], body[peak] - _ASPIRATION_DB):
             return False
         before, soon, later = body[peak - 2], body[peak + 5 : peak + 8].max(), body[peak + 10 : peak + 13].max()
         return bool(body[peak] > max(before + 15, soon + 6, later + 12))
@@ -165,9 +173,10 @@ def _silences(contour: Contour, steps: slice, floor: Array, peak: float) -> list
     return [range(steps.start + each.start, steps.start + each.stop) for each in runs(quiet)]
 
 
-def _other_sounds(contour: Contour, stretches: list[Stretch], level: float, floor: Array) -> int:
-    """How many sounds above the level lie outside the stretches."""
+def _other_sounds(contour: Contour, stretches: list[Stretch], level: float, floor: Array) -> list[Array]:
+    """For each sound outside the stretches, its steps that are above the level."""
     loud: Array = np.any(contour.levels > np.maximum(floor, level)[:, None], axis=0)
     for whole, _ in stretches:
         loud[whole.start // STEP_MS : whole.stop // STEP_MS] = False
-    return int((np.diff(np.flatnonzero(loud), prepend=-np.inf) > _SURE_PAUSE).sum())
+    steps = np.flatnonzero(loud)
+    return np.split(steps, np.flatnonzero(np.diff(steps, prepend=-np.inf) > _SURE_PAUSE))[1:]

@@ -59,6 +59,11 @@ class Detected(TokenSource):
                 f"{self.recording.audio} has silences that could be pauses or closures. They are taken "
                 f'{", and ".join(taken)}. If that is wrong, correct the tier "{SPEECH_TIER}" and run again.'
             )
+        if speech.wordlike:
+            self.notes.append(
+                f"{self.recording.audio} has loud sounds with no clear vowel at {self._listed(speech.wordlike)}. They "
+                f'are left out. If one is a word, add it to the tier "{SPEECH_TIER}" and run again.'
+            )
         if not speech.stretches:
             self.notes.append(f"found no speech in {self.recording.audio}, so it has no row. Listen to it.")
 

@@ -53,6 +53,17 @@ def test_a_word_gives_its_initial_stop(measure, tier, label):
     assert bursts == pytest.approx([FIRST], abs=0.003)
 
 
+def test_a_word_that_is_creaky_throughout_gives_its_stop(measure):
+    pulses, time = np.zeros(3200), np.arange(4000) / RATE
+    pulses[np.cumsum([0, 150, 410, 260, 330, 190, 450, 290, 370, 230, 400])] = 1
+    ringing = sum(np.sin(2 * np.pi * hertz * time) * np.exp(-time / 0.005) for hertz in (300, 700, 1200))
+    samples = np.random.default_rng(1).normal(0, 2e-4, RATE)
+    word = np.r_[synthetic.speech([60])[0][: round((FIRST + 0.06) * RATE)], 0.15 * np.convolve(pulses, ringing)[:3400]]
+    samples[: len(word)] += word
+    bursts = measure(samples, {"words": [(0.4, 0.73, "pa")]}, "--window-tier", "words")
+    assert bursts == pytest.approx([FIRST], abs=0.003)
+
+
 @pytest.mark.parametrize("tier", ["words", "target"])
 @pytest.mark.parametrize(("first", "start", "label"), [("vowel", 0.46, "apa"), ("fricative", 0.26, "spapa")])
 def test_a_word_with_no_initial_stop_gives_no_number(measure, tier, first, start, label):

@@ -72,4 +72,6 @@ def _onset_ms(window: Contour, *, presumed: bool) -> int:
     if vowels and vowels[0].start == 0 and vowels[0].stop <= (_TAIL_BEFORE_A_STOP if presumed else _TAIL):
         skipped = vowels[0].stop
     vowel = onsets.first_vowel(window[skipped:], after_speech=True)
-    return 0 if vowel is None else (skipped + vowel) * STEP_MS + onsets.INTO_VOWEL_MS
+    if vowel is None:  # a creaky one can be missed, so a known stop is sought in the word's first half
+        return len(window) * STEP_MS // 2 if presumed else 0
+    return (skipped + vowel) * STEP_MS + onsets.INTO_VOWEL_MS

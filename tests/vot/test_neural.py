@@ -57,6 +57,12 @@ def test_a_long_closure_is_timed_from_a_window_that_holds_only_its_end(model):
     assert found.closure_ms == pytest.approx(150, abs=12)
 
 
+@pytest.mark.parametrize("closure", [0.05, 0.15, 0.22])
+def test_an_experiments_remembered_hearing_gives_the_same_marks(model, closure):
+    clip, remembering = clip_of(after_a_vowel(50, closure), (430, 510)), Remembering(**vars(model))
+    assert [remembering.measure(clip), remembering.measure(clip)] == [model.measure(clip)] * 2
+
+
 @pytest.mark.parametrize("voiceless", [False, True])
 def test_a_closure_voiced_throughout_is_negative_whatever_its_label(model, voiceless):
     found = model.measure(clip_of(after_a_vowel(-110)), voiceless=voiceless)

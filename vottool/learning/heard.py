@@ -49,13 +49,13 @@ class Heard(NamedTuple):
 class Remembering(NeuralModel):
     """For experiments that adapt many times to the same tokens. Models adapted from this one share its memory."""
 
-    memory: dict[object, tuple[Hearing, bool]] = field(default_factory=dict)  # and if it took the whole clip
+    memory: dict[object, tuple[Hearing, int, int]] = field(default_factory=dict)  # and the margins that it took
 
     def hear(self, clip: Clip, *, signed: bool = True, voiceless: bool = False) -> tuple[Hearing, Clip]:
         leaning = self.weights["output.bias"].tobytes()  # the only weights of the network that adapting changes
         key = (hash(clip.samples.tobytes()), clip.start, clip.window, clip.expected, signed, voiceless, leaning)
         if key not in self.memory:
             hearing, part = super().hear(clip, signed=signed, voiceless=voiceless)
-            self.memory[key] = hearing, part is clip
-        hearing, whole = self.memory[key]
-        return hearing, clip if whole else clip.narrowed(*self.architecture.usual_margins)
+            self.memory[key] = hearing, part.window.start, part.frames - part.window.stop
+        hearing, before, after = self.memory[key]
+        return hearing, clip.narrowed(before, after)
